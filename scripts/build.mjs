@@ -1,0 +1,47 @@
+// Bundles every *.entry.ts: src/**/NAME.entry.ts into dist/NAME.js, webview/**/NAME.entry.ts into dist/webview/NAME.js.
+import { build } from 'esbuild';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+
+const entries = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith('.entry.ts'))
+    .map((file) => ({ in: path.join(folder, file), out: path.basename(file, '.entry.ts') }));
+
+const common = { bundle: true, minify: true, sourcemap: 'linked', logLevel: 'warning' };
+const node = {
+  ...common,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: ['vscode', 'onnxruntime-node', '@tensorflow/tfjs-node'],
+  outdir: 'dist',
+};
+const isExtension = (entry) => entry.out === 'extension';
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  // Split into chunks, so that a command loads only the code that it runs. Chunks lie beside the entries, so
+  // `new URL('./NAME.js', import.meta.url)` finds an entry from any of them.
+  build({
+    ...node,
+    entryPoints: entries('src').filter((entry) => !isExtension(entry)),
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunk-[hash]',
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+  }),
+  // The extension host loads CommonJS.
+  build({ ...node, entryPoints: entries('src').filter(isExtension), format: 'cjs', outExtension: { '.js': '.cjs' } }),
+  build({
+    ...common,
+    entryPoints: entries('webview'),
+    format: 'iife',
+    target: 'es2022',
+    outdir: 'dist/webview',
+    loader: { '.ttf': 'file' },
+  }),
+]);
+chmodSync('dist/untangle.js', 0o755);

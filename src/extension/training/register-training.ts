@@ -1,0 +1,5 @@
+import type { ExtensionContext } from 'vscode';
+
+export function registerTraining(context: ExtensionContext): void {
+  void context;
+}
