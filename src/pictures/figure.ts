@@ -1,0 +1,27 @@
+import { icon, type IconName } from './icons.js';
+import { markup, type Content, type Markup } from './markup.js';
+import type { NamedMatrix } from './matrix-picture.js';
+
+/** A picture with what a page shows around it. */
+export interface Figure {
+  /** Unique in its page, and the name that a saved file is offered under. */
+  readonly id: string;
+  readonly title: Content;
+  /** How to read the picture. */
+  readonly caption?: Content;
+  readonly picture: Markup;
+  /** The numbers behind the picture, to save as CSV, .npy or LaTeX. */
+  readonly matrix?: NamedMatrix;
+  readonly zoomable?: boolean;
+}
+
+export function figureMarkup({ id, title, caption, picture, zoomable }: Figure): Markup {
+  const button = (command: IconName, label: string) =>
+    markup`<vscode-button appearance="icon" id="${id}-${command}" data-command="${command}" title="${label}"
+      aria-label="${label}">${icon(command)}</vscode-button>`;
+  const zoom = zoomable && [button('zoomOut', 'Zoom out'), button('zoomIn', 'Zoom in'), button('fit', 'Fit')];
+  return markup`<figure id="${id}"${zoomable && markup` class="zoomable"`}>
+    <header><h3>${title}</h3><span class="tools">${zoom}${button('save', 'Export…')}</span></header>
+    <div class="canvas">${picture}</div>${caption && markup`<figcaption>${caption}</figcaption>`}
+  </figure>`;
+}

@@ -1,0 +1,2 @@
+// The build writes imported style sheets beside the bundle.
+declare module '*.css';
