@@ -1,0 +1,17 @@
+import '@tensorflow/tfjs-backend-cpu';
+import { expect } from 'vitest';
+import { eagerEngine } from '../../../src/learning/engine/eager-engine.js';
+import { openEngine } from '../../../src/learning/engine/engine.js';
+
+export const compiledEngine = await openEngine({ engine: 'onnx', threads: 1 });
+/** The oracle: TensorFlow.js's own kernels in plain JavaScript. */
+export const oracleEngine = eagerEngine('cpu');
+
+export function expectClose(actual, expected, tolerance = 1e-4) {
+  expect(Object.keys(actual).sort()).toEqual(Object.keys(expected).sort());
+  for (const name in expected) {
+    expect(actual[name].length, name).toBe(expected[name].length);
+    const errors = Array.from(expected[name], (value, i) => Math.abs(actual[name][i] - value) / (1 + Math.abs(value)));
+    expect(Math.max(...errors), name).toBeLessThan(tolerance);
+  }
+}
