@@ -50,6 +50,10 @@ export interface Variable {
   readonly lag: number;
 }
 
+export function variableKey({ kind, index, lag }: Variable): string {
+  return `${kind} ${index} ${lag}`;
+}
+
 /** An expression that has no value, or is past a limit. The message is meant for the model's author. */
 export class ExpressionError extends Error {}
 
@@ -117,7 +121,7 @@ export class ExpressionGraph {
   }
 
   variable(kind: Variable['kind'], index: number, lag = 1): NodeId {
-    const key = `${kind} ${index} ${lag}`;
+    const key = variableKey({ kind, index, lag });
     return this.leaves.get(key) ?? this.leaf(key, Op.variable, this.variables.push({ kind, index, lag }) - 1);
   }
 
@@ -223,6 +227,11 @@ export class ExpressionGraph {
   /** The variable nodes that these expressions mention. */
   variablesIn(roots: Iterable<NodeId>): NodeId[] {
     return [...this.reachableFrom(roots)].filter((id) => this.op(id) === Op.variable);
+  }
+
+  /** The variables of those nodes. */
+  variablesOf(roots: Iterable<NodeId>): Variable[] {
+    return this.variablesIn(roots).map((id) => this.variables[this.left(id)]);
   }
 
   /** One value or the other, never their difference, so that the one not chosen leaves no rounding error behind. */
