@@ -16,9 +16,8 @@ export async function openOnnxEngine(threads: number): Promise<Engine> {
   const options: InferenceSession.SessionOptions = {
     intraOpNumThreads: threads,
     logSeverityLevel: 3,
-    // Optimiser moments decay into the denormal range, where arithmetic is many times slower. Each session has threads
-    // of its own, which must not go on spinning while another one runs.
-    extra: { session: { set_denormal_as_zero: '1', force_spinning_stop: '1' } },
+    // Each session has threads of its own, which must not go on spinning while another one runs.
+    extra: { session: { force_spinning_stop: '1' } },
   };
   const open = new Set<Compiled>();
   return {
