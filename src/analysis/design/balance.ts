@@ -9,22 +9,41 @@ export interface CappedProblem {
   readonly cap: number;
 }
 
-/** The chance of accepting a move that adds one target too many. */
-const UPHILL = 0.01;
-/** What an edge costs beside a target too many: enough to shed edges that separate nothing. */
-const EDGE_COST = 0.15;
+interface Temper {
+  /** The chance of accepting a move that adds one target too many, times the number of actions. */
+  readonly uphill: number;
+  /** What an edge costs beside a target too many. */
+  readonly edgeCost: number;
+  /** The share of moves that add or remove an edge. The first sizes are often right, and are easily lost. */
+  readonly resizing: number;
+}
+
+const TEMPERS: readonly Temper[] = [
+  { uphill: 0.02, edgeCost: 0, resizing: 0 },
+  { uphill: 0.02, edgeCost: 0.3, resizing: 0.3 },
+  { uphill: 0.2, edgeCost: 0.05, resizing: 0.3 },
+];
 
 /**
- * Moves edges from action to action until none has more targets than the cap: a seeded random walk on which every
- * pair stays separated. It cannot tell that there is no way, so only `spend` stops it then.
+ * Moves edges from action to action until none has more targets than the cap: ever longer seeded random walks, on
+ * which every pair stays separated. It cannot tell that there is no way, so only `spend` stops it then.
  */
-export function balance(
+export function balance(problem: CappedProblem, start: Assignment, actions: number, spend: Spend): Assignment {
+  const random = new Random(1);
+  for (let moves = 40 * start.size; ; moves *= 3) {
+    for (const temper of TEMPERS) {
+      const found = walk(problem, start, actions, { ...temper, moves, random, spend });
+      if (found) return found;
+    }
+  }
+}
+
+function walk(
   { mask, groups, cap }: CappedProblem,
   start: Assignment,
   actions: number,
-  spend: Spend,
-): Assignment {
-  const random = new Random(1);
+  { uphill, edgeCost, resizing, moves, random, spend }: Temper & { moves: number; random: Random; spend: Spend },
+): Assignment | undefined {
   const pick = <T>(items: readonly T[]) => items[random.index(items.length)];
   const latents = [...start.keys()];
   const sets = Array.from({ length: mask.rows }, (_, latent) => start.get(latent) ?? []);
@@ -34,8 +53,8 @@ export function balance(
   groups.forEach((group, position) => latentsOf(group).forEach((latent) => (groupOf[latent] = position)));
 
   const over = (action: number, change = 0) => Math.max(0, targets[action].length + change - cap);
-  const costOf = (action: number, change: number) => over(action, change) - over(action) + EDGE_COST * change;
-  const accepts = (cost: number) => cost < 1e-9 || random.uniform() < UPHILL ** cost;
+  const costOf = (action: number, change: number) => over(action, change) - over(action) + edgeCost * change;
+  const accepts = (cost: number) => cost < 1e-9 || random.uniform() < (uphill / actions) ** cost;
   let excess = targets.reduce((total, _, action) => total + over(action), 0);
 
   const shared = new Int32Array(mask.rows);
@@ -70,7 +89,7 @@ export function balance(
     const first = random.index(actions);
     let step = 0;
     while (step < actions && !wanted(targets[(first + step) % actions].length)) step++;
-    spend(step);
+    spend(step >> 2);
     return (first + step) % actions;
   }
 
@@ -88,19 +107,18 @@ export function balance(
   }
 
   while (excess > 0) {
+    if (moves-- === 0) return undefined;
     spend(100);
     const from = random.uniform() < 0.5 ? findAction((load) => load > cap) : pick(sets[pick(latents)]);
     const latent = pick(targets[from]);
     const to = random.uniform() < 0.5 ? findAction((load) => load < cap) : random.index(actions);
-    const kind = random.uniform();
-    if (kind < 0.05) {
+    if (random.uniform() < 0.05) {
       exchange(groupOf[latent], from, to);
       continue;
     }
-    // Mostly an edge moves; sometimes one goes, one comes, or one becomes two.
-    const removes = kind < 0.9;
-    const added = kind < 0.2 ? [] : kind < 0.3 ? [to, random.index(actions)] : [to];
-    if (added[0] === added[1] && added.length > 0) continue;
+    const kind = random.uniform() < resizing ? pick(['remove', 'add', 'split'] as const) : 'move';
+    const removes = kind !== 'add';
+    const added = kind === 'remove' ? [] : kind === 'split' ? [...new Set([to, random.index(actions)])] : [to];
     if (added.some((action) => sets[latent].includes(action))) continue;
     if (!accepts(added.reduce((cost, action) => cost + costOf(action, 1), removes ? costOf(from, -1) : 0))) continue;
     const set = [...sets[latent].filter((action) => !removes || action !== from), ...added];

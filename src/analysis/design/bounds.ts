@@ -19,12 +19,17 @@ export function chainsFit(blocks: readonly Block[], actions: number): boolean {
 
 /** Bounds on the number of new edges, of which `actions` actions with `cap` targets each can supply only so many. */
 export class EdgeBounds {
-  private readonly bySize = new Map<number, { edges: number; singletons: number }>();
+  private readonly known = new Map<number | 'top', { edges: number; singletons: number }>();
+  /** The block above all others, if there is one. A singleton there keeps its whole action from everyone else. */
+  private readonly top: Block | undefined;
 
   constructor(
+    blocks: readonly Block[],
     private readonly actions: number,
     private readonly cap: number,
-  ) {}
+  ) {
+    if (new Set(blocks.flatMap((block) => block.below)).size === blocks.length - 1) this.top = blocks.at(-1);
+  }
 
   /** The fewest edges that these disjoint chains need; infinite if one does not fit. */
   ofChains(chains: readonly (readonly Block[])[]): number {
@@ -34,17 +39,20 @@ export class EdgeBounds {
   }
 
   /** The fewest edges that one block needs, and how many of its latents then have a single action. */
-  ofBlock({ latents: { length } }: Block): { edges: number; singletons: number } {
-    let best = this.bySize.get(length);
+  ofBlock(block: Block): { edges: number; singletons: number } {
+    const { length } = block.latents;
+    const key = block === this.top ? 'top' : length;
+    let best = this.known.get(key);
     if (best) return best;
     best = { edges: Infinity, singletons: 0 };
     // An action that is one latent's whole set is of no use to the rest of the block.
     for (let singletons = 0; singletons <= Math.min(length, this.actions); singletons++) {
       const others = edgesOfLargerSets(length - singletons, this.actions - singletons);
       if (others > (this.actions - singletons) * this.cap) continue;
-      if (singletons + others < best.edges) best = { edges: singletons + others, singletons };
+      const edges = singletons * (key === 'top' ? this.cap : 1) + others;
+      if (edges <= best.edges) best = { edges, singletons };
     }
-    this.bySize.set(length, best);
+    this.known.set(key, best);
     return best;
   }
 

@@ -13,7 +13,7 @@ export const SEARCH_LIMITS = { actions: 30, latents: 120 };
  */
 export function searchCapped({ mask, groups, cap }: CappedProblem, actions: number, spend: Spend): Assignment | null {
   const blocks = groups.flat();
-  const bounds = new EdgeBounds(actions, cap);
+  const bounds = new EdgeBounds(blocks, actions, cap);
   const chains = chainPartition(blocks);
   const latents = latentsOf(blocks);
   const steps = blocks.flatMap((block, position) => {

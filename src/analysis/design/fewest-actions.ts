@@ -93,12 +93,12 @@ function withCap(problem: CappedProblem, lowerBound: number, effort: Effort) {
   lowerBound = Math.max(lowerBound, Math.ceil(latents.length / cap));
   for (let passes = latents.length; lowerBound < passes; ) {
     const count = (lowerBound + passes) >>> 1;
-    if (new EdgeBounds(count, cap).ofChains(chains) > count * cap) lowerBound = count + 1;
+    if (new EdgeBounds(blocks, count, cap).ofChains(chains) > count * cap) lowerBound = count + 1;
     else passes = count;
   }
 
   function solve(count: number): Assignment | null | undefined {
-    const bounds = new EdgeBounds(count, cap);
+    const bounds = new EdgeBounds(blocks, count, cap);
     const layout = greedyLayout(blocks, count, (block) => bounds.ofBlock(block).singletons);
     const walk = (fraction: number) =>
       layout.size < blocks.length
