@@ -1,0 +1,18 @@
+export type NumericData =
+  Float32Array | Float64Array | Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array;
+
+/** Numbers with the last index fastest, each in the narrowest type that holds what the file had. */
+export interface NumericArray {
+  readonly shape: readonly number[];
+  readonly data: NumericData;
+  /** From a table's header. */
+  readonly columnNames?: readonly string[];
+}
+
+export function elementCount(shape: readonly number[]): number {
+  return shape.reduce((count, length) => count * length, 1);
+}
+
+export function formatShape(shape: readonly number[]): string {
+  return `[${shape.join(', ')}]`;
+}

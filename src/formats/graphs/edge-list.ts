@@ -1,0 +1,88 @@
+import { decimalOf, isWholeNumber, quoteCell } from '../tables/cells.js';
+import type { Row } from '../tables/rows.js';
+import { IS_EDGE_MARK, type EdgeColumns } from './edge-columns.js';
+import { endsOfMark, FileGraph, type EdgeEnd } from './file-graph.js';
+import type { GraphOptions } from './graph-options.js';
+
+/** How pandas and R write the missing end of a row that only lists a node. */
+const NO_NODE = /^(|NA|<NA>|nan|None)$/;
+
+/** One edge a row. A row with one name adds a node without edges. */
+export function readEdgeList(file: string, columns: EdgeColumns, { threshold }: GraphOptions): FileGraph {
+  const graph = new FileGraph(file);
+  const namesIn = ({ cells }: Row) =>
+    [cells[columns.parent] ?? '', cells[columns.child] ?? ''].filter((name) => !NO_NODE.test(name));
+  addNumberedNodes(graph, columns.body.flatMap(namesIn));
+  const numberIn = (row: Row, column: number, what: string) => {
+    const cell = row.cells[column] ?? '';
+    const decimal = decimalOf(cell);
+    if (decimal === undefined) throw graph.error(row.line, `the ${what} ${quoteCell(cell)} is not a number.`);
+    return Number(decimal);
+  };
+
+  const lastNamed = Math.max(columns.parent, columns.child, columns.weight ?? 0, columns.lag ?? 0);
+  for (const row of columns.body) {
+    const [parent, child] = namesIn(row).map((name) => graph.node(name));
+    if (child === undefined) continue;
+    const surplus = columns.headed
+      ? undefined
+      : row.cells.slice(lastNamed + 1).find((cell) => cell !== '' && !endsIn([cell]));
+    if (surplus !== undefined) {
+      throw graph.error(
+        row.line,
+        `${quoteCell(surplus)} follows the edge's two nodes. Write one edge a row, or start the file with a header that has 'from' and 'to'.`,
+      );
+    }
+    const weight = columns.weight === undefined ? undefined : numberIn(row, columns.weight, 'weight');
+    if (weight !== undefined && !graph.keeps(weight, threshold, () => `line ${row.line}`)) continue;
+    if (columns.lag !== undefined && numberIn(row, columns.lag, 'lag') === 0) {
+      throw graph.error(
+        row.line,
+        'this edge has lag 0. The theory does not cover instantaneous effects: remove the edge, or give it a lag.',
+      );
+    }
+    const others = row.cells.filter((_, column) => column !== columns.parent && column !== columns.child);
+    graph.addMarkedEdge(parent, child, endsIn(others) ?? ['tail', 'arrow'], row.line);
+  }
+  graph.lagged = columns.lag !== undefined;
+  return graph;
+}
+
+/** networkx's adjacency list: each row is a node and then its children. */
+export function readAdjacencyList(file: string, text: string): FileGraph {
+  const graph = new FileGraph(file);
+  const rows = text
+    .split('\n')
+    .map((line) => line.replace(/#.*/, '').match(/[^\s,]+/g) ?? [])
+    .filter((row) => row.length > 0);
+  for (const [name] of rows) graph.node(name!);
+  for (const [name, ...children] of rows)
+    for (const child of children) graph.addEdge(graph.node(name!), graph.node(child));
+  return graph;
+}
+
+/** Replaces the dictionary that networkx writes after each edge with the weight in it, if any. */
+export function withoutEdgeData(text: string): string {
+  const weightIn = (data: string) => /'weight': (?:np\.\w+\()?([^,)}]+)/.exec(data)?.[1];
+  const weighted = weightIn(text) !== undefined;
+  return text.replace(/([ \t,;])(\{(?:'.*)?\})[ \t]*$/gm, (_, separator: string, data: string) =>
+    weighted ? separator + (weightIn(data) ?? '1') : '',
+  );
+}
+
+/** Nodes that are only numbers go in numerical order, which is that of the matrix they came from. */
+function addNumberedNodes(graph: FileGraph, names: readonly string[]): void {
+  if (!names.every(isWholeNumber)) return;
+  for (const name of [...new Set(names)].sort((a, b) => Number(a) - Number(b))) graph.node(name);
+}
+
+/** From a column of marks such as `-->`, or Gephi's column of types. */
+function endsIn(cells: readonly string[]): [EdgeEnd, EdgeEnd] | undefined {
+  for (const cell of cells) {
+    if (IS_EDGE_MARK.test(cell)) return endsOfMark(cell);
+    if (/^directed$/i.test(cell)) return ['tail', 'arrow'];
+    if (/^undirected$/i.test(cell)) return ['tail', 'tail'];
+    if (/^bidirect(ed|ional)$/i.test(cell)) return ['arrow', 'arrow'];
+  }
+  return undefined;
+}

@@ -1,0 +1,32 @@
+import { MEBIBYTE, textOf } from '../formats/byte-source.js';
+import type { GraphOptions } from '../formats/graphs/graph-options.js';
+import { openFile, splitKey } from './open-file.js';
+
+export interface ModelSource {
+  readonly text: string;
+  /** How a graph file was read, in sentences for the user. A model file has none. */
+  readonly notes: readonly string[];
+}
+
+const MAX_MODEL_BYTES = 64 * MEBIBYTE;
+/** The last few are not read, but get advice on saving them rather than a model's syntax errors. */
+const GRAPH_FILE =
+  /\.(dot|gv|dag|dagitty|tetrad|txt|csv|tsv|tab|edgelist|edges|adjlist|npy|(npz|safetensors)(:[^\\/]+)?|pth?|pkl|xlsx?|ods)$/i;
+
+/** By the name alone. */
+export function isGraphFile(path: string): boolean {
+  return GRAPH_FILE.test(path);
+}
+
+/** A model file's text as it is, or the model that is equivalent to a graph file. */
+export async function readModelSource(spec: string, options: GraphOptions = {}): Promise<ModelSource> {
+  const { path, key } = splitKey(spec);
+  const file = openFile(path);
+  try {
+    if (!isGraphFile(path)) return { text: textOf(file, MAX_MODEL_BYTES), notes: [] };
+    const { importGraph } = await import('../formats/graphs/import-graph.js');
+    return importGraph(file, key, options);
+  } finally {
+    file.close();
+  }
+}
