@@ -1,0 +1,272 @@
+// Ties each name in the tree to what declares it. It evaluates nothing, so it stays quick however large the loops are.
+import type { Finding } from '../model/model.js';
+import { CONSTANTS, FUNCTIONS, isFunctionName } from './builtin-names.js';
+import { LIMITS } from './limits.js';
+import { closestName, elementName, quoteName } from './names.js';
+import { error, quote, replaceWith } from './problem.js';
+import {
+  ofKind,
+  type Call,
+  type Index,
+  type Indexed,
+  type Loop,
+  type Name,
+  type Statement,
+  type Target,
+} from './syntax/tree.js';
+
+export interface Binding {
+  /** `local` is a loop variable or a function's parameter; `broken` comes from a statement that could not be parsed. */
+  readonly kind: 'latent' | 'action' | 'param' | 'let' | 'function' | 'factor' | 'observe' | 'local' | 'broken';
+  /** Where it is first declared. */
+  readonly name: Name;
+  /** Several where it is defined element by element. */
+  readonly statements: Statement[];
+  /** Its declarations too. */
+  readonly uses: Name[];
+  /** Whether a statement that may define part of it could not be parsed. */
+  incomplete?: boolean;
+}
+
+export interface Names {
+  /** All but the local ones, in the order of their declarations. */
+  readonly globals: readonly Binding[];
+  /** Every name in the text that is not a keyword, bound or not. */
+  readonly occurrences: readonly Name[];
+  /** Statements with a wrong name, which are not to be evaluated. */
+  readonly faulty: ReadonlySet<Statement>;
+  readonly findings: readonly Finding[];
+}
+
+const KIND_NAMES: Record<Binding['kind'], string> = {
+  latent: 'a latent',
+  action: 'an action',
+  param: 'a constant',
+  let: "a 'let' value",
+  function: 'a function',
+  factor: 'a factor',
+  observe: 'an observed value',
+  local: 'a local variable',
+  broken: 'a name',
+};
+
+export const describeKind = (binding: Binding) => KIND_NAMES[binding.kind];
+
+export function bindNames(statements: readonly Statement[]): Names {
+  return new Binder(statements);
+}
+
+class Binder implements Names {
+  readonly globals: Binding[] = [];
+  readonly occurrences: Name[] = [];
+  readonly faulty = new Set<Statement>();
+  readonly findings: Finding[] = [];
+  // Factors and observed values have names of their own, so `factor ball = ball[1..2]` and `observe x = x` are fine.
+  private readonly values = new Map<string, Binding>();
+  private readonly factors = new Map<string, Binding>();
+  private readonly observed = new Map<string, Binding>();
+  private readonly locals = new Map<string, Binding | undefined>();
+  private statement!: Statement;
+
+  constructor(statements: readonly Statement[]) {
+    for (this.statement of statements) this.declareAll();
+    for (const broken of ofKind(statements, 'broken')) {
+      this.statement = broken;
+      for (const name of broken.declares) this.salvage(name, broken.keyword);
+    }
+    for (this.statement of statements) this.within(this.statement.loops, () => this.bindStatement());
+  }
+
+  private declareAll(): void {
+    const { statement } = this;
+    if ('names' in statement) for (const { name } of statement.names) this.declare(name, statement.kind);
+    if (!('target' in statement)) return;
+    const kind = 'parameters' in statement && statement.parameters ? 'function' : statement.kind;
+    this.declare(statement.target.name, kind, statement.target.indices.length > 0);
+  }
+
+  private declare(name: Name, kind: Binding['kind'], isElement = false): void {
+    const table = this.tableFor(kind);
+    const known = table.get(name.text);
+    const first = known?.statements[0];
+    if (!known) {
+      const binding = { kind, name, statements: [this.statement], uses: [] };
+      table.set(name.text, binding);
+      this.globals.push(binding);
+      this.use(name, binding);
+    } else if (isElement && known.kind === kind && first && 'target' in first && first.target.indices.length > 0) {
+      known.statements.push(this.statement);
+      this.use(name, known);
+    } else {
+      const message = `${quote(name.text)} is already declared as ${describeKind(known)}. Rename or remove one of them.`;
+      this.findings.push(error('duplicate-name', message, name));
+      if (kind !== 'latent' && kind !== 'action') this.faulty.add(this.statement);
+    }
+  }
+
+  private salvage(name: Name, keyword?: string): void {
+    const table = this.tableFor(keyword);
+    const known = table.get(name.text);
+    if (known) known.incomplete = true;
+    else if (CONSTANTS.has(name.text)) return;
+    else table.set(name.text, { kind: 'broken', name, statements: [this.statement], uses: [] });
+    this.use(name, table.get(name.text));
+  }
+
+  private tableFor(kind?: string): Map<string, Binding> {
+    return kind === 'factor' ? this.factors : kind === 'observe' ? this.observed : this.values;
+  }
+
+  private bindStatement(): void {
+    const { statement } = this;
+    const targets = (list: readonly Target[]) => list.forEach((target) => this.element(target, target.name, 'latent'));
+    if ('names' in statement) {
+      for (const { indices } of statement.names) this.expressions(indices);
+      const { domain } = statement;
+      if (domain?.kind === 'interval') this.expressions([domain.low, domain.high]);
+      if (domain?.kind === 'set') this.expressions(domain.values);
+    }
+    if ('target' in statement) this.expressions(statement.target.indices);
+    if ('targets' in statement) targets(statement.targets);
+    if (statement.kind === 'factor') targets(statement.members);
+    if (statement.kind === 'edge') {
+      for (const parent of statement.parents) this.element(parent, parent.name, 'parent');
+      targets(statement.children);
+    }
+    if (statement.kind === 'where') {
+      this.expressions([...new Set(statement.comparisons.flatMap(({ left, right }) => [left, right]))]);
+    }
+    if (statement.kind === 'broken') for (const name of statement.mentions) this.use(name, this.lookUp(name.text));
+    if ('value' in statement) {
+      const parameters = ('parameters' in statement && statement.parameters) || [];
+      this.within(parameters, () => this.expression(statement.value));
+    }
+  }
+
+  private within(variables: readonly (Loop | Name)[], bind: () => void): void {
+    const hidden = new Map<string, Binding | undefined>();
+    for (const variable of variables) {
+      if ('from' in variable) this.expressions([variable.from, variable.to]);
+      const name = 'from' in variable ? variable.variable : variable;
+      if (hidden.has(name.text))
+        this.fail(error('duplicate-name', `${quote(name.text)} is listed twice. Rename one.`, name));
+      else hidden.set(name.text, this.locals.get(name.text));
+      this.locals.set(name.text, { kind: 'local', name, statements: [this.statement], uses: [] });
+      this.use(name, this.locals.get(name.text));
+    }
+    bind();
+    for (const [name, outer] of hidden) this.locals.set(name, outer);
+  }
+
+  private expressions(list: readonly Index[], inIndex = false): void {
+    for (const expression of list) this.expression(expression, inIndex);
+  }
+
+  private expression(node: Index, inIndex = false): void {
+    switch (node.kind) {
+      case 'name':
+        return this.value(node, 'value', inIndex);
+      case 'call':
+        this.callee(node);
+        return this.within(node.loops, () => this.expressions(node.operands, inIndex));
+      case 'indexed':
+        if (node.base.kind === 'name') return this.element(node, node.base, 'value');
+        this.expression(node.base, inIndex);
+        return this.expressions(node.indices, true);
+      case 'range':
+        return this.expressions(
+          [node.from, node.to].filter((bound) => bound !== undefined),
+          inIndex,
+        );
+      case 'chain':
+        this.expression(node.first, inIndex);
+        return node.rest.forEach(({ operand }) => this.expression(operand, inIndex));
+      case 'matrix':
+        return node.rows.forEach((row) => this.expressions(row, inIndex));
+      case 'negate':
+      case 'transpose':
+      case 'group':
+        return this.expression(node.operand, inIndex);
+    }
+  }
+
+  /** An imported graph may have a node called `z[1]` and no array z. */
+  private element(node: Target | Indexed, name: Name, role: Role): void {
+    if (node.indices.length > 0 && !this.lookUp(name.text)) {
+      const digits = node.indices.map((index) => (index.kind === 'number' ? index.text : '?'));
+      node.binding = this.values.get(elementName(name.text, digits));
+      if (node.binding) return this.use({ ...name, end: node.end }, node.binding);
+    }
+    this.value(name, role, false, node.indices.length > 0);
+    this.expressions(node.indices, true);
+  }
+
+  private value(name: Name, role: Role, inIndex: boolean, indexed = false): void {
+    const binding = this.lookUp(name.text);
+    const isBuiltIn = role === 'value' && (CONSTANTS.has(name.text) || (inIndex && name.text === 'end'));
+    // An observed name is never a value, so it does not hide `e`.
+    this.use(name, binding?.kind === 'observe' && isBuiltIn ? undefined : binding);
+    if (binding || isBuiltIn) return;
+    if (role === 'value' && isFunctionName(name.text)) {
+      const message = `'${name.text}' is a function. Call it as ${FUNCTIONS[name.text].usage}.`;
+      return this.fail(error('wrong-kind', message, name));
+    }
+    if (/^inf(inity)?$/i.test(name.text) && 'names' in this.statement) {
+      return this.fail(
+        error('bad-domain', 'An interval needs finite ends. Leave out the domain for the whole real line.', name),
+      );
+    }
+    const locals = [...this.locals.values()].flatMap((local) => (local ? [local.name.text] : []));
+    const others = role === 'value' ? [...locals, ...CONSTANTS.keys()] : this.factors.keys();
+    const advice = inIndex ? `Declare it, or end the statement with 'for ${name.text} in 1..3'.` : 'Declare it first.';
+    this.unknown(name, () => [...this.values.keys(), ...others], advice, { role: inIndex ? 'index' : role, indexed });
+  }
+
+  private callee({ callee }: Call): void {
+    const binding = this.lookUp(callee.text);
+    const isCallable = binding?.kind === 'function' || binding?.kind === 'broken';
+    const isBuiltIn = !isCallable && isFunctionName(callee.text);
+    this.use(callee, isBuiltIn ? undefined : binding);
+    if (isCallable || isBuiltIn) return;
+    if (binding || CONSTANTS.has(callee.text)) {
+      const message = `${quote(callee.text)} is not a function. Write ${callee.text} * (...) for a product, or ${callee.text}[...] for an element.`;
+      return this.fail(error('wrong-kind', message, callee));
+    }
+    const functions = () => this.globals.filter(({ kind }) => kind === 'function').map(({ name }) => name.text);
+    const advice = `Define it, as in 'let ${callee.text}(x) = ...'.`;
+    this.unknown(callee, () => [...functions(), ...Object.keys(FUNCTIONS)], advice, { role: 'function' });
+  }
+
+  private unknown(name: Name, candidates: () => string[], advice: string, use: Omit<UnknownName, 'name'>): void {
+    if (this.findings.length > LIMITS.findings) return void this.faulty.add(this.statement);
+    const meant = closestName(name.text, candidates());
+    const message = `Unknown ${use.role === 'function' ? 'function' : 'name'} ${quote(name.text)}. ${meant ? `Did you mean ${quote(meant)}?` : advice}`;
+    const unknown: UnknownName = { name: name.text, ...use };
+    this.fail(error('unknown-name', message, name, { unknown, ...(meant && replaceWith(name, quoteName(meant))) }));
+  }
+
+  private lookUp(name: string): Binding | undefined {
+    return this.locals.get(name) ?? this.values.get(name) ?? this.factors.get(name) ?? this.observed.get(name);
+  }
+
+  private use(name: Name, binding: Binding | undefined): void {
+    name.binding = binding;
+    binding?.uses.push(name);
+    this.occurrences.push(name);
+  }
+
+  private fail(finding: Finding): void {
+    this.findings.push(finding);
+    this.faulty.add(this.statement);
+  }
+}
+
+/** What could stand in a name's place: only a latent, a latent or an action, or any value. */
+type Role = 'latent' | 'parent' | 'value';
+
+/** The `data.unknown` of an `unknown-name` finding. */
+export interface UnknownName {
+  readonly name: string;
+  readonly role: Role | 'index' | 'function';
+  readonly indexed?: boolean;
+}

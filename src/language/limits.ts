@@ -1,0 +1,25 @@
+/** What the reader refuses. Each is far above real use, and docs/language.md lists them. */
+export const LIMITS = {
+  characters: 10_000_000,
+  /** Brackets, signs and powers inside one another. */
+  nesting: 64,
+  /** Latents, and likewise actions. */
+  variables: 10_000,
+  /** The values of a finite domain. */
+  levels: 10_000,
+  outputs: 1_000_000,
+  /** Elements of a name that is defined one element at a time. */
+  elements: 1_000_000,
+  /** Entries of a vector or a matrix. */
+  entries: 16_000_000,
+  /** Turns of the loops in one statement, inner ones included. */
+  turns: 10_000_000,
+  /** Operations to unroll the whole model. */
+  steps: 60_000_000,
+  lag: 100,
+  /** The n of Type Hn. */
+  order: 100,
+  /** The digits of a literal, and the size of its exponent. */
+  digits: 1000,
+  findings: 500,
+} as const;

@@ -1,0 +1,81 @@
+import { DEFAULT_NOISE, type Expression, type Model } from '../../model/model.js';
+import type { Binding } from '../bind-names.js';
+import { Problem } from '../problem.js';
+import { ofKind, type Statement, type StatementOf } from '../syntax/tree.js';
+import { resolveClaim } from './claims.js';
+import { resolveConstraints } from './constraints.js';
+import type { Context } from './context.js';
+import { resolveDeclarations } from './declarations.js';
+import { resolveArrows, resolveGraph } from './edges.js';
+import { Evaluator } from './evaluator.js';
+import { resolveFactors } from './factors.js';
+import { resolveGenerator } from './generator.js';
+import { resolveMechanism, resolveObservationNoise } from './mechanisms.js';
+import type { Value } from './values.js';
+
+export interface Resolved {
+  readonly model: Model;
+  /** The value of each latent, action, `param` and `let` that has one as a whole. */
+  readonly values: ReadonlyMap<Binding, Value>;
+}
+
+/** A statement with an error is left out, and the rest make the model. */
+export function resolveModel(context: Context, statements: readonly Statement[]): Resolved {
+  const evaluator = new Evaluator(context);
+  const sound = statements.filter((statement) => !context.names.faulty.has(statement));
+  const each = <Kind extends Statement['kind'], Result>(
+    kinds: Kind[],
+    resolve: (statement: StatementOf<Kind>) => Result | Result[],
+  ) => ofKind(sound, ...kinds).flatMap((statement) => context.attempt(statement, () => resolve(statement)) ?? []);
+  const given = new Set<string>();
+  const once = (name: string, statement: Statement) => {
+    if (given.has(name)) throw new Problem('duplicate-definition', `'${name}' is given twice. Keep one.`, statement);
+    given.add(name);
+  };
+
+  const declared = resolveDeclarations(evaluator, ofKind(statements, 'latent', 'action'));
+  if (ofKind(statements, 'broken').some(({ keyword }) => keyword === 'latent' || keyword === 'action'))
+    declared.complete = false;
+
+  const values = new Map(evaluator.variables);
+  for (const binding of context.names.globals.filter(({ kind }) => kind === 'param' || kind === 'let')) {
+    const [first] = evaluator.definitions.all(binding);
+    if (first?.element.indices.length === 0) values.set(binding, first.value);
+  }
+
+  const edges = each(['edge', 'graph'], (statement) => {
+    if (statement.kind === 'edge') return resolveArrows(evaluator, statement);
+    once(`graph ${statement.of}`, statement);
+    return resolveGraph(evaluator, statement, declared);
+  });
+
+  const mechanisms = { next: new Map<number, Expression>(), noise: new Map<number, Expression>() };
+  const [observationNoise = DEFAULT_NOISE] = each(['next', 'noise'], (statement) => {
+    if (statement.targets.length > 0) {
+      resolveMechanism(evaluator, statement, declared.latents, mechanisms[statement.kind]);
+      return [];
+    }
+    once('noise observe', statement);
+    return [resolveObservationNoise(evaluator, statement)];
+  });
+
+  const model: Model = {
+    expressions: context.graph,
+    latents: declared.latents.map((latent, index) => ({
+      ...latent,
+      mean: mechanisms.next.get(index),
+      noise: mechanisms.noise.get(index),
+    })),
+    actions: declared.actions,
+    regimes: declared.regimes,
+    factors: resolveFactors(evaluator, declared.latents),
+    edges,
+    generator: resolveGenerator(evaluator, ofKind(sound, 'observe')),
+    observationNoise,
+    constraints: each(['where'], (statement) => resolveConstraints(evaluator, statement)),
+    claims: each(['identified', 'independent', 'identifiable'], (statement) =>
+      resolveClaim(evaluator, statement, declared.latents.length),
+    ),
+  };
+  return { model, values };
+}

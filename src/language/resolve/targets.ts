@@ -1,0 +1,30 @@
+import type { Variable } from '../../model/expression-graph.js';
+import { describeKind } from '../bind-names.js';
+import { Problem } from '../problem.js';
+import type { Target } from '../syntax/tree.js';
+import type { Evaluator } from './evaluator.js';
+import type { Scope } from './scope.js';
+import { itemsOf } from './values.js';
+
+/** The latents and actions that a name in a list stands for. `rule` starts the message for anything else. */
+export function variablesOf(evaluator: Evaluator, target: Target, scope: Scope, rule: string): Variable[] {
+  const { context } = evaluator;
+  const binding = target.binding ?? target.name.binding!;
+  if (!['latent', 'action', 'factor', 'broken'].includes(binding.kind)) throw wrongKind(evaluator, target, rule);
+  const value = target.binding
+    ? evaluator.global(binding, target)
+    : evaluator.element(target.name, target.indices, scope, target);
+  const items = itemsOf(value);
+  context.spend(items.length, target);
+  return items.map((item) => context.graph.variableAt(item)!);
+}
+
+export function latentsOf(evaluator: Evaluator, target: Target, scope: Scope, rule: string): number[] {
+  if ((target.binding ?? target.name.binding)?.kind === 'action') throw wrongKind(evaluator, target, rule);
+  return variablesOf(evaluator, target, scope, rule).map(({ index }) => index);
+}
+
+function wrongKind({ context }: Evaluator, target: Target, rule: string): Problem {
+  const kind = describeKind(target.binding ?? target.name.binding!);
+  return new Problem('wrong-kind', `${rule}, but ${context.source(target)} is ${kind}.`, target);
+}
