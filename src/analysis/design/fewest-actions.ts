@@ -91,7 +91,7 @@ function withCap(problem: CappedProblem, lowerBound: number, effort: Effort) {
   const latents = latentsOf(blocks);
   const chains = chainPartition(blocks);
   lowerBound = Math.max(lowerBound, Math.ceil(latents.length / cap));
-  for (let passes = latents.length; lowerBound < passes; ) {
+  for (let passes = latents.length; lowerBound < passes;) {
     const count = (lowerBound + passes) >>> 1;
     if (new EdgeBounds(blocks, count, cap).ofChains(chains) > count * cap) lowerBound = count + 1;
     else passes = count;
@@ -116,8 +116,11 @@ function withCap(problem: CappedProblem, lowerBound: number, effort: Effort) {
 
   // One action for each latent always does. Try the bound first, then ever longer strides from the last miss.
   let actions = latents.toSorted((a, b) => a - b).map((latent) => [latent]);
-  for (let untried = lowerBound, misses = 0; untried < actions.length; ) {
-    const count = Math.min(untried + Math.floor(2 ** (misses - 1)) - Math.sign(misses), (untried + actions.length) >>> 1);
+  for (let untried = lowerBound, misses = 0; untried < actions.length;) {
+    const count = Math.min(
+      untried + Math.floor(2 ** (misses - 1)) - Math.sign(misses),
+      (untried + actions.length) >>> 1,
+    );
     const found = solve(count);
     if (found) actions = actionsOf(found);
     else untried = count + 1;
