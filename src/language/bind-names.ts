@@ -100,6 +100,7 @@ class Binder implements Names {
     } else {
       const message = `${quote(name.text)} is already declared as ${describeKind(known)}. Rename or remove one of them.`;
       this.findings.push(error('duplicate-name', message, name));
+      this.use(name, undefined);
       if (kind !== 'latent' && kind !== 'action') this.faulty.add(this.statement);
     }
   }

@@ -6,15 +6,12 @@ import { LIMITS } from './limits.js';
 import { error } from './problem.js';
 import { Context } from './resolve/context.js';
 import { resolveModel, type Resolved } from './resolve/resolve-model.js';
-import { parse } from './syntax/parse.js';
-import type { Statement } from './syntax/tree.js';
+import { parse, type Syntax } from './syntax/parse.js';
 
 /** A text with its statements and names: all that is known without evaluating anything. */
-export interface Source {
+export interface Source extends Syntax {
   readonly text: string;
-  readonly statements: readonly Statement[];
   readonly names: Names;
-  readonly findings: readonly Finding[];
 }
 
 export interface Reading extends Resolved {
@@ -29,9 +26,9 @@ export function readModel(text: string, files: ModelFiles): Reading {
 }
 
 export function readSource(text: string): Source {
-  const { statements, findings } = parse(text);
+  const { statements, findings, complete } = parse(text);
   const names = bindNames(statements);
-  return { text, statements, names, findings: [...findings, ...names.findings] };
+  return { text, statements, names, complete, findings: [...findings, ...names.findings] };
 }
 
 /** Throws `OutOfTime` if it is given a budget and that runs out. */

@@ -11,6 +11,8 @@ import type { Statement } from './tree.js';
 export interface Syntax {
   readonly statements: readonly Statement[];
   readonly findings: readonly Finding[];
+  /** False where the text is too long or has too many errors to be read to its end. */
+  readonly complete: boolean;
 }
 
 let parser: StatementParser | undefined;
@@ -19,16 +21,16 @@ let parser: StatementParser | undefined;
 export function parse(text: string): Syntax {
   if (text.length > LIMITS.characters) {
     const message = `A model may have at most ${count(LIMITS.characters, 'character')}. Move large matrices to files and read them with load("...").`;
-    return { statements: [], findings: [error('too-large', message, { start: 0, end: 1 })] };
+    return { statements: [], findings: [error('too-large', message, { start: 0, end: 1 })], complete: false };
   }
   const statements: Statement[] = [];
   const findings: Finding[] = [];
   for (const piece of splitStatements(tokenize(text))) {
     const { statement, problem } = parseStatement(piece);
     statements.push(statement);
-    if (problem && findings.push(problem.finding) > LIMITS.findings) break;
+    if (problem && findings.push(problem.finding) > LIMITS.findings) return { statements, findings, complete: false };
   }
-  return { statements, findings };
+  return { statements, findings, complete: true };
 }
 
 function parseStatement({ tokens, unclosed }: StatementTokens): { statement: Statement; problem?: Problem } {
