@@ -56,11 +56,7 @@ export function layOut(tokens: readonly IToken[], nameStarts: ReadonlySet<number
     }
 
     const following = tokens.at(position + 1);
-    const text = isKeyword(token)
-      ? token.image.toLowerCase()
-      : type === T.String && !token.image.includes('"', 1)
-        ? `"${token.image.slice(1, -1)}"`
-        : plainSpelling(token);
+    const text = isKeyword(token) ? token.image.toLowerCase() : plainSpelling(token);
     const afterValue = endsValue(previous);
     let [before, after] = [spaceAfter, true];
     if (step < 0 || type === T.Comma || type === T.Semicolon || type === T.Prime) before = false;

@@ -121,9 +121,10 @@ const LOOK_ALIKES: Readonly<Record<string, string>> = {
   '’': "'",
 };
 
-/** An operator, a bracket or a number in ASCII. */
+/** The token with its look-alike characters in ASCII. */
 export function plainSpelling({ tokenType, image }: IToken): string {
   if (tokenType === T.Arrow) return '->';
+  if (tokenType === T.String && !/["“”]/.test(image.slice(1, -1))) return `"${image.slice(1, -1)}"`;
   return tokenType === T.Number ? image.replace('−', '-') : (LOOK_ALIKES[image] ?? image);
 }
 
