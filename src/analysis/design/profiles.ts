@@ -98,8 +98,8 @@ export function assignmentOf(layout: Layout): Assignment {
 function* placements(count: number, actions: number, below: Profile, spend: Spend): Generator<Placement, void> {
   const own = new Array<number>(actions + 1).fill(0);
   function* choose(size: number, left: number, takenLarger: number): Generator<Placement, void> {
-    if (left === 0) return yield place(own.slice(), below);
-    if (size === 0) return;
+    if (left === 0) yield place(own.slice(), below);
+    if (left === 0 || size === 0) return;
     const used = Math.max(below[size] ?? 0, shadow(takenLarger, size + 1));
     const most = Math.min(left, binomial(actions, size) - used);
     spend(40 + 4 * most);

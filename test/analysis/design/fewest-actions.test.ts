@@ -14,7 +14,7 @@ function blocks(sizes, chain = false) {
 }
 
 /** Runs the search, and checks that its actions keep the cap and separate every open pair. */
-function design(mask, options: any = {}) {
+function design(mask, options: { targets?: number[]; maxTargets?: number } & Record<string, unknown> = {}) {
   const result = fewestActions(bitsFromRows(mask), { budget: Budget.ofSeconds(600), ...options });
   const sets = mask.map((_, i) => range(result.actions.length).filter((a) => result.actions[a].includes(i)));
   const open = (options.targets ?? range(mask.length)).filter((i) =>

@@ -36,7 +36,7 @@ const POINT = [0.3, -0.7, 1.1, 0.4];
 const isExactZero = ({ values, errors }) => [...values, ...errors].every((number) => number === 0);
 
 /** A network with the input `z`, from lines of `[operator, inputs, output, attributes]`. The last gives the result. */
-function written(nodes, weights = {}, shapes: any = { z: [1, 4] }) {
+function written(nodes, weights = {}, shapes: object = { z: [1, 4] }) {
   const typed = ([name, shape]) => ({
     name,
     type: { tensorType: { elemType: DATA_TYPE.float32, shape: { dim: shape.map((dimValue) => ({ dimValue })) } } },
@@ -45,7 +45,7 @@ function written(nodes, weights = {}, shapes: any = { z: [1, 4] }) {
     input: Object.entries(shapes).map(typed),
     output: [{ name: nodes.at(-1)[2] }],
     node: nodes.map(([opType, input, output, attribute]) => ({ opType, input, output: [output], attribute })),
-    initializer: Object.entries<any>(weights).map(([name, [dims, doubleData]]) => {
+    initializer: Object.entries<number[][]>(weights).map(([name, [dims, doubleData]]) => {
       return { name, dims, doubleData, dataType: DATA_TYPE.float64 };
     }),
   };

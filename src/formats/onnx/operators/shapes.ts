@@ -148,6 +148,12 @@ export function withBatchOfOne(batch: number): Record<string, Operator> {
       const shape = askedShape(call);
       return reshape(call.x, sizeOf(shape) === sizeOf(call.x.shape) ? shape : shrunk(shape));
     },
+    // Exporters fold a coordinate grid into one constant for the whole batch.
+    Concat: (call) => {
+      const [axis, rows] = [call.axis(call.number('axis')), Math.min(...call.inputs.map((part) => part.shape[0]))];
+      const parts = call.inputs.map((part) => (axis === 0 ? part : slice(part, 0, 0, rows)));
+      return concatenate(parts, axis);
+    },
     Expand: (call) => {
       const shape = call.list('shape', 1);
       return expand(call.x, shape[0] === call.x.shape.at(-shape.length) ? shape : shrunk(shape));
