@@ -1,13 +1,55 @@
 // The extension host only routes: checks run in the language server, and training and scoring in child processes.
-import type { ExtensionContext } from 'vscode';
+import { commands, Uri, window, type ExtensionContext, type TreeItem } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
+import { AnalysisPanel } from './analysis/analysis-panel.js';
+import { designInterventions } from './design-interventions.js';
+import { exportReport } from './export/export-report.js';
+import { importGraph } from './import-graph.js';
 import { createLanguageClient } from './language-client.js';
+import { createModelsView } from './models-view.js';
+import { Models } from './models.js';
+import { newModel } from './new-model.js';
+import { showFailure } from './prompts.js';
+import { showModel } from './source-edits.js';
+import { createStatusBarItem } from './status-bar.js';
 import { registerTraining } from './training/register-training.js';
 
 let client: LanguageClient | undefined;
 
 export function activate(context: ExtensionContext): void {
+  const { extensionUri } = context;
   client = createLanguageClient(context);
+  const models = new Models(client);
+  const panel = new AnalysisPanel(extensionUri, models);
+
+  const withModel = (run: (uri: Uri) => Promise<void>) => async (uri: Uri | undefined) => {
+    const model = uri ?? models.current;
+    if (model) await run(model);
+    else void window.showInformationMessage('Open a model first, or start one with "Untangle: New Model".');
+  };
+  const handlers: Record<string, (uri: Uri | undefined) => Promise<void>> = {
+    async showAnalysis(uri) {
+      if (uri) {
+        await showModel(uri);
+        models.follow(uri);
+      }
+      panel.show();
+    },
+    newModel: () => newModel(extensionUri),
+    designInterventions: withModel((uri) => designInterventions(models, uri)),
+    exportReport: withModel((uri) => exportReport(extensionUri, models, uri)),
+    importGraph: (uri) => importGraph(extensionUri, uri),
+  };
+
+  context.subscriptions.push(
+    models,
+    panel,
+    createModelsView(models),
+    createStatusBarItem(models),
+    ...Object.entries(handlers).map(([name, handler]) =>
+      commands.registerCommand(`untangle.${name}`, (subject?: Subject) => handler(uriOf(subject)).catch(showFailure)),
+    ),
+  );
   registerTraining(context);
   // The client tells the user itself if the server cannot start.
   client.start().catch(() => undefined);
@@ -15,4 +57,12 @@ export function activate(context: ExtensionContext): void {
 
 export async function deactivate(): Promise<void> {
   if (client?.isRunning()) await client.stop();
+}
+
+/** What a command is given: text by a code lens, a URI by a menu, an item by the side bar, nothing by the palette. */
+type Subject = string | Uri | TreeItem;
+
+function uriOf(subject: Subject | undefined): Uri | undefined {
+  if (typeof subject === 'string') return Uri.parse(subject);
+  return subject instanceof Uri ? subject : subject?.resourceUri;
 }

@@ -1,9 +1,14 @@
-import { commands, window, workspace, type ExtensionContext } from 'vscode';
+import { commands, window, workspace, type ExtensionContext, type TextDocument } from 'vscode';
 import { CloseAction, LanguageClient, TransportKind, type ErrorHandler } from 'vscode-languageclient/node';
 import type { InitializationOptions } from '../server/protocol.js';
 
 export const LANGUAGE = 'ident';
-export const SCHEMES = ['file', 'untitled'];
+/** Not the old versions that a diff shows. In a remote workspace the extension runs beside the files, and sees `file`. */
+const SCHEMES = ['file', 'untitled'];
+
+export function isModel(document: TextDocument): boolean {
+  return document.languageId === LANGUAGE && SCHEMES.includes(document.uri.scheme);
+}
 
 /** The client of the language server, which runs in a process of its own. It is not started yet. */
 export function createLanguageClient(context: ExtensionContext): LanguageClient {

@@ -27,3 +27,14 @@ export async function saveAs(
   void window.showInformationMessage(plainText(`Saved ${workspace.asRelativePath(target)}.`));
   return target;
 }
+
+export async function askForFile(title: string, folder: Uri): Promise<Uri | undefined> {
+  return (await window.showOpenDialog({ title, defaultUri: folder, openLabel: 'Choose' }))?.[0];
+}
+
+/** Which array of an archive is meant, as `file.npz:key`. */
+export async function askForArray(archive: Uri, keys: readonly string[], title?: string): Promise<string | undefined> {
+  const placeHolder = `Which array of ${path.basename(archive.fsPath)}?`;
+  const key = await window.showQuickPick(keys, { title, placeHolder, ignoreFocusOut: true });
+  return key === undefined ? undefined : `${archive.fsPath}:${key}`;
+}

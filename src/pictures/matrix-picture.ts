@@ -15,13 +15,17 @@ export interface MatrixPicture extends NamedMatrix {
   readonly description: string;
   readonly rowTitle?: string;
   readonly columnTitle?: string;
-  /** Of ones and of positive numbers. Negative numbers are always amber. */
-  readonly colour?: string | ((row: number, column: number) => string);
+  /** Of ones and positive numbers; negative ones are amber. A patch asks once, for `count` columns from its first. */
+  readonly colour?: string | ((row: number, column: number, count: number) => string);
+  /** The most pixels that the cells take across. */
+  readonly width?: number;
   /** The magnitude that a heat map draws in full colour; by default the largest. */
   readonly largest?: number;
   /** The rows and columns before which a line is drawn, such as the first of each block. */
   readonly rowBreaks?: readonly number[];
   readonly columnBreaks?: readonly number[];
+  /** A name for the rows from each of `rowBreaks` on, where the first break is 0. */
+  readonly rowGroups?: readonly string[];
   readonly marks?: readonly CellMark[];
 }
 
@@ -32,7 +36,7 @@ export interface CellMark {
   readonly shape: 'outline' | 'cross';
 }
 
-/** The cells take at most this many pixels across, and each drawn cell at least `LEAST_PATCH`. */
+/** The cells take at most this many pixels each way, and each drawn cell at least `LEAST_PATCH`. */
 const EXTENT = 360;
 const LEAST_PATCH = 3;
 const LINE_HEIGHT = 12;
@@ -42,7 +46,7 @@ const NUMBER_SIZE = 9;
 export function matrixPicture(matrix: MatrixPicture): Markup {
   const { rows, columns, values, rowTitle, columnTitle } = matrix;
   const numbers = 'words' in values ? undefined : values;
-  const [cellWidth, cellHeight] = cellSize(rows.length, columns.length, numbers ? 34 : 24);
+  const [cellWidth, cellHeight] = cellSize(rows.length, columns.length, numbers ? 34 : 24, matrix.width);
   const [width, height] = [cellWidth * columns.length, cellHeight * rows.length];
 
   const rowLabels = labelsThatFit(rows, cellHeight);
@@ -56,10 +60,13 @@ export function matrixPicture(matrix: MatrixPicture): Markup {
   const titleX = Math.max(columnTitleLength / 2, left + width / 2);
   const titleY = Math.max(rowTitleLength / 2, top + height - Math.max(height, rowTitleLength) / 2);
 
+  const groups = groupLabels(matrix, cellHeight);
+  const right = groups.length > 0 ? widestText(groups.map((label) => label.text)) + 8 : 0;
+
   const largest = matrix.largest ?? ((numbers && largestMagnitude(numbers)) || 1);
   const title = { anchor: 'middle', colour: COLOURS.muted } as const;
   return svgPicture(
-    Math.max(left + width, titleX + columnTitleLength / 2) + 4,
+    Math.max(left + width + right, titleX + columnTitleLength / 2) + 4,
     Math.max(top + height, titleY + rowTitleLength / 2) + 6,
     matrix.description,
     [
@@ -67,6 +74,7 @@ export function matrixPicture(matrix: MatrixPicture): Markup {
       columnTitle && svgText(titleX, 7, columnTitle, title),
       markup`<g class="matrix" transform="translate(${Math.round(left)} ${Math.round(top)})">${[
         rowLabels.map(({ text, at }) => svgText(-6, at, text, { anchor: 'end' })),
+        groups.map(({ text, at }) => svgText(width + 8, at, text, { colour: COLOURS.muted })),
         columnLabels.map(({ text, at }) =>
           upright ? svgText(at, -6, text, { upright }) : svgText(at, -10, text, { anchor: 'middle' }),
         ),
@@ -86,14 +94,14 @@ export function isCondensed(cells: number): boolean {
 }
 
 /** Square cells, unless one side is so much the longer that the other could not be read. */
-function cellSize(rows: number, columns: number, largest: number): [number, number] {
-  const fit = (count: number) => {
-    const size = Math.min(largest, EXTENT / count);
+function cellSize(rows: number, columns: number, largest: number, width = EXTENT): [number, number] {
+  const fit = (count: number, extent = EXTENT) => {
+    const size = Math.min(largest, extent / count);
     return size < LEAST_PATCH ? size : Math.floor(size);
   };
-  const square = Math.min(fit(rows), fit(columns));
+  const square = Math.min(fit(rows), fit(columns, width));
   if (square >= LINE_HEIGHT) return [square, square];
-  return [Math.min(fit(columns), 18), Math.min(fit(rows), 18)];
+  return [Math.min(fit(columns, width), 18), Math.min(fit(rows), 18)];
 }
 
 function labelsThatFit(names: readonly string[], cell: number): { text: string; at: number }[] {
@@ -104,15 +112,28 @@ function labelsThatFit(names: readonly string[], cell: number): { text: string; 
   }));
 }
 
+function groupLabels({ rows, rowBreaks = [], rowGroups }: MatrixPicture, cell: number) {
+  if (!rowGroups) return [];
+  return rowBreaks.flatMap((start, group) => {
+    const end = rowBreaks[group + 1] ?? rows.length;
+    return (end - start) * cell >= LINE_HEIGHT
+      ? [{ text: shorten(rowGroups[group]), at: ((start + end) / 2) * cell }]
+      : [];
+  });
+}
+
 function filledCells(matrix: MatrixPicture, width: number, height: number, largest: number): Content {
   const { rows, columns, colour = COLOURS.blue } = matrix;
   if (rows.length === 0 || columns.length === 0) return null;
-  const patches = (names: readonly string[]) => Math.min(names.length, EXTENT / LEAST_PATCH);
-  const grid = cellGrid(matrix.values, patches(rows), patches(columns), largest);
+  const patches = (names: readonly string[], extent: number) =>
+    Math.min(names.length, Math.round(extent / LEAST_PATCH));
+  const grid = cellGrid(matrix.values, patches(rows, height), patches(columns, width), largest);
+  const firstColumn = (patch: number) => Math.ceil((patch * columns.length) / grid.columns);
   const paths = gridPaths(grid, (row, column, shade) => {
     if (shade < 0) return COLOURS.mixed;
     if (typeof colour === 'string') return colour;
-    return colour(Math.ceil((row * rows.length) / grid.rows), Math.ceil((column * columns.length) / grid.columns));
+    const first = firstColumn(column);
+    return colour(Math.ceil((row * rows.length) / grid.rows), first, firstColumn(column + 1) - first);
   });
   return markup`<g transform="scale(${width / grid.columns} ${height / grid.rows})">${paths}</g>`;
 }

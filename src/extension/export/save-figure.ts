@@ -39,6 +39,16 @@ function matrixFormats(matrix: MatrixTable): Format[] {
       content: async () => (await text()).matrixCsv(matrix),
     },
     {
+      label: 'NumPy',
+      description: 'the numbers alone, as .npy',
+      extension: 'npy',
+      async content() {
+        const { writeNpy } = await import('../../formats/arrays/npy.js');
+        const shape = [matrix.rows.length, matrix.columns.length];
+        return writeNpy({ shape, data: Float64Array.from(matrix.values.flat()) });
+      },
+    },
+    {
       label: 'LaTeX',
       description: 'a table that needs no package',
       extension: 'tex',

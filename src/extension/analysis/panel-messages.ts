@@ -1,0 +1,19 @@
+// What the analysis panel and its host say to each other.
+import type { Shown } from '../../pictures/analysis/view.js';
+import type { ToggleEdgeParams } from '../../server/protocol.js';
+import type { ExportMessage } from '../export/export-message.js';
+
+export type Edge = Omit<ToggleEdgeParams, 'uri'>;
+
+/** `shown` is null until the model has a report, and `uri` too while there is no model to follow. */
+export interface HostMessage {
+  readonly uri: string | null;
+  readonly shown: Shown | null;
+}
+
+/** Things go by name, not by place, since a stale picture's places have moved. */
+export type PanelMessage =
+  | { readonly type: 'ready' | 'design' | 'exportReport' | 'newModel' | 'revealError' }
+  | { readonly type: 'reveal'; readonly name: string }
+  | { readonly type: 'revealEdge' | 'toggleEdge'; readonly edge: Edge }
+  | ExportMessage;

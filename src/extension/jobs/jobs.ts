@@ -1,0 +1,23 @@
+// Work on users' files, which may be large. It runs in a child process, so the extension host stays free.
+import type { GraphOptions } from '../../formats/graphs/graph-options.js';
+import type { Decision } from '../../formats/needs-decision.js';
+
+export const JOBS = {
+  async importGraph({ file, options }: { file: string; options: GraphOptions }) {
+    const { readModelSource } = await import('../../workspace/model-source.js');
+    return readModelSource(file, options);
+  },
+};
+
+export type JobName = keyof typeof JOBS;
+export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
+export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+/** What the user has to say before a file can be read. */
+export interface Question {
+  readonly decision: Decision;
+  readonly message: string;
+  readonly choices: readonly string[];
+}
+
+export type JobAnswer<Output> = { output: Output } | { question: Question } | { error: string };

@@ -1,0 +1,19 @@
+import type { ModelSummary } from '../server/protocol.js';
+
+/** A codicon and a theme colour for each outcome. */
+export const OUTCOME_ICONS = {
+  good: { icon: 'pass', colour: 'testing.iconPassed' },
+  partial: { icon: 'color-mode', colour: 'list.warningForeground' },
+  bad: { icon: 'circle-slash', colour: 'list.errorForeground' },
+  unknown: { icon: 'question', colour: 'descriptionForeground' },
+  error: { icon: 'error', colour: 'list.errorForeground' },
+} as const;
+
+const GENERATOR_LABELS = { good: 'identifiable', partial: 'partly identifiable', bad: 'no guarantee' };
+
+/** The verdict in two or three words. */
+export function verdictLabel({ outcome, pending, blocks, factors, identified, latents }: ModelSummary): string {
+  if (outcome === 'error') return 'has errors';
+  if (outcome === 'unknown') return pending ? 'checking…' : blocks.length + factors.length > 0 ? 'undecided' : 'empty';
+  return blocks.length > 0 ? `${identified} of ${latents} identified` : GENERATOR_LABELS[outcome];
+}
