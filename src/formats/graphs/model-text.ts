@@ -16,15 +16,14 @@ export function modelText(graph: FileGraph, notes: readonly string[]): string {
     const parts: string[] = [];
     for (let at = 0; at < nodes.length; at++) {
       const first = elements.get(nodes[at]);
-      let last = first?.index ?? 0;
-      for (
-        let next;
-        first && (next = elements.get(nodes[at + 1]))?.array === first.array && next.index === last + 1;
-        at++
-      )
-        last++;
-      if (!first) parts.push(scalars[nodes[at]]);
-      else parts.push(`${first.array}[${declaring || last === first.index ? last : `${first.index}..${last}`}]`);
+      if (!first) {
+        parts.push(scalars[nodes[at]]);
+        continue;
+      }
+      let last = first.index;
+      const continues = (next = elements.get(nodes[at + 1])) => next?.array === first.array && next.index === last + 1;
+      for (; continues(); at++) last++;
+      parts.push(`${first.array}[${declaring || last === first.index ? last : `${first.index}..${last}`}]`);
     }
     return parts;
   };

@@ -1,0 +1,185 @@
+import { Random } from '../math/random.js';
+import {
+  addColumnProducts,
+  addCombination,
+  addMultiple,
+  cholesky,
+  dot,
+  paddedWidth,
+  ROWS_AT_ONCE,
+  solveTriangular,
+} from './products.js';
+
+/** The factor is complete when the trace that it leaves out is this small a share of the kernel's. */
+const TRACE_LEFT = 4e-4;
+const MAX_RANK = 420;
+/** Conjugate gradients stop at this residual, relative to the target. */
+const RESIDUAL = 2e-3;
+const MAX_ITERATIONS = 100;
+
+/**
+ * Kernel ridge regression (RBF, γ = 1/dimension, ridge 1) from one slot, fitted on its first `fitted` rows. The kernel
+ * of a few dimensions is close to a low-rank LLᵀ, which is found once and serves every target. Where it is not, that
+ * factor preconditions conjugate gradients on the kernel itself, which is never stored.
+ */
+export class KernelRidge {
+  private readonly rows: number;
+  private readonly dimension: number;
+  /** Row by row, scaled so that γ is 1. */
+  private readonly points: Float64Array;
+  private readonly factor: Float64Array[] = [];
+  /** The Cholesky factor of LᵀL + ridge, over the fitted rows. */
+  private readonly triangle: Float64Array[];
+  private readonly isComplete: boolean;
+
+  constructor(
+    inputs: readonly Float64Array[],
+    private readonly fitted: number,
+    /** Room for the factor, from `KernelRidge.workspace`. It is this object's until it is given to another. */
+    workspace = KernelRidge.workspace(inputs[0].length),
+  ) {
+    const [rows, dimension] = [inputs[0].length, inputs.length];
+    [this.rows, this.dimension] = [rows, dimension];
+    this.points = new Float64Array(rows * dimension).map(
+      (_, at) => inputs[at % dimension][Math.floor(at / dimension)] / Math.sqrt(dimension),
+    );
+    this.isComplete = this.factorise(workspace);
+    const [rank, width] = [this.factor.length, paddedWidth(this.factor.length)];
+    const gram = new Float64Array(width * width);
+    for (let from = 0; from < fitted; from += ROWS_AT_ONCE) {
+      addColumnProducts(workspace, rows, from, Math.min(fitted, from + ROWS_AT_ONCE), width, gram);
+    }
+    this.triangle = cholesky((i, j) => gram[i * width + j] + Number(i === j), rank, rank, 0)!;
+  }
+
+  /** The system gives memory only to the columns that get used. */
+  static workspace(rows: number): Float64Array {
+    return new Float64Array(rows * paddedWidth(MAX_RANK));
+  }
+
+  /** Each target's predictions for all rows. */
+  predict(targets: readonly Float64Array[]): Float64Array[] {
+    if (this.isComplete) return targets.map((target) => this.lowRankFit(target, this.rows));
+    return this.timesKernel(this.solve(targets), this.rows);
+  }
+
+  /** Randomly pivoted Cholesky: pivots are drawn by what the factor still lacks, so outliers do not use up the rank. */
+  private factorise(workspace: Float64Array): boolean {
+    const { rows, factor } = this;
+    const random = new Random(0);
+    const lacking = new Float64Array(rows).fill(1);
+    // A small kernel is cheap to factorise almost whole, and each of its few held-out rows counts for much.
+    const enough = TRACE_LEFT * rows * Math.min(1, rows / 4000);
+    for (let trace = rows; trace > enough;) {
+      if (factor.length === MAX_RANK) return false;
+      let pivot = 0;
+      for (let left = random.uniform() * trace; pivot < rows - 1 && (left -= lacking[pivot]) > 0;) pivot++;
+      const column = workspace.subarray(factor.length * rows, (factor.length + 1) * rows);
+      this.kernelRow(pivot, column, rows);
+      addCombination(
+        column,
+        factor,
+        Float64Array.from(factor, (earlier) => -earlier[pivot]),
+      );
+      trace = takeColumn(column, 1 / Math.sqrt(column[pivot]), lacking);
+      factor.push(column);
+    }
+    return true;
+  }
+
+  private kernelRow(row: number, into: Float64Array, count: number): void {
+    const { points, dimension } = this;
+    for (let other = 0, at = 0; other < count; other++) {
+      let distance = 0;
+      for (let k = row * dimension, end = k + dimension; k < end; k++, at++) {
+        const difference = points[k] - points[at];
+        distance += difference * difference;
+      }
+      into[other] = Math.exp(-distance);
+    }
+  }
+
+  /** L (LᵀL + 1)⁻¹ Lᵀ target, on the first `count` rows. */
+  private lowRankFit(target: Float64Array, count: number): Float64Array {
+    const { factor, triangle, fitted } = this;
+    const weights = new Float64Array(factor.length);
+    triangle.forEach(
+      (column, j) => (weights[j] = (dot(factor[j], target, fitted) - dot(column, weights, j)) / column[j]),
+    );
+    solveTriangular(triangle, weights);
+    const fit = new Float64Array(count);
+    addCombination(fit, factor, weights);
+    return fit;
+  }
+
+  /** (K + 1)⁻¹ target, for all targets in step, so that each entry of K is worked out once an iteration. */
+  private solve(targets: readonly Float64Array[]): Float64Array[] {
+    const { fitted } = this;
+    const systems = targets.map((target) => ({
+      solution: new Float64Array(fitted),
+      residual: target.slice(0, fitted),
+      direction: new Float64Array(fitted),
+      energy: Infinity,
+      enough: RESIDUAL ** 2 * dot(target, target, fitted),
+    }));
+    for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+      const open = systems.filter(({ residual, enough }) => dot(residual, residual) > enough);
+      if (open.length === 0) break;
+      for (const system of open) {
+        const step = system.residual.slice();
+        addMultiple(step, -1, this.lowRankFit(system.residual, fitted));
+        const energy = dot(step, system.residual);
+        addMultiple(step, energy / system.energy, system.direction);
+        [system.direction, system.energy] = [step, energy];
+      }
+      this.timesKernel(
+        open.map(({ direction }) => direction),
+        fitted,
+      ).forEach((product, k) => {
+        const { solution, residual, direction, energy } = open[k];
+        addMultiple(product, 1, direction);
+        const length = energy / dot(direction, product);
+        addMultiple(solution, length, direction);
+        addMultiple(residual, -length, product);
+      });
+    }
+    return systems.map(({ solution }) => solution);
+  }
+
+  /** The first `count` rows of K, over the fitted columns, times each vector. Symmetry halves the work. */
+  private timesKernel(vectors: readonly Float64Array[], count: number): Float64Array[] {
+    const products = vectors.map(() => new Float64Array(count));
+    const entries = new Float64Array(this.fitted);
+    for (let row = 0; row < count; row++) {
+      const isFitted = row < this.fitted;
+      this.kernelRow(row, entries, isFitted ? row : this.fitted);
+      vectors.forEach((vector, k) => {
+        products[k][row] = isFitted
+          ? vector[row] + dotAndMirror(entries, vector, products[k], row)
+          : dot(entries, vector);
+      });
+    }
+    return products;
+  }
+}
+
+/** Scales a new column of the factor, and gives the trace that is still lacking. */
+function takeColumn(column: Float64Array, scale: number, lacking: Float64Array): number {
+  let trace = 0;
+  for (let i = 0; i < column.length; i++) {
+    const value = (column[i] *= scale);
+    trace += lacking[i] = Math.max(0, lacking[i] - value * value);
+  }
+  return trace;
+}
+
+/** A row's product with the vector, left of the diagonal. The same entries as a column are added to `product`. */
+function dotAndMirror(entries: Float64Array, vector: Float64Array, product: Float64Array, row: number): number {
+  const own = vector[row];
+  let sum = 0;
+  for (let i = 0; i < row; i++) {
+    sum += entries[i] * vector[i];
+    product[i] += entries[i] * own;
+  }
+  return sum;
+}
