@@ -36,6 +36,8 @@ export interface Verdict {
   readonly witness?: Witness;
   /** What would make it hold. */
   readonly remedy?: string;
+  /** On an `unknown` that is so because the model does not say, not because the check could not tell. */
+  readonly leftOpen?: true;
   /** With sampled or approximate evidence: how many points were seen. */
   readonly samples?: number;
   /** With approximate evidence: the largest derivative counted as zero, as a fraction of its column's largest. */
@@ -150,6 +152,8 @@ export interface FinestFactor {
   readonly latents: readonly string[];
   /** Where it needs new coordinates: its directions, such as `s[1] - 2*s[2]`. */
   readonly directions?: readonly string[];
+  /** Set where those directions change from point to point, and are given at the first. */
+  readonly local?: true;
 }
 
 export interface TypeSReport extends TypeReport {

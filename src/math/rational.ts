@@ -4,6 +4,7 @@ import { createFractionClass, type Fraction } from 'mathjs';
 export type Rational = Fraction;
 
 const FractionClass = createFractionClass({});
+const FITS_A_DOUBLE = 2n ** 400n;
 
 export function rational(numerator: bigint | number, denominator: bigint | number = 1n): Rational {
   return new FractionClass(BigInt(numerator), BigInt(denominator));
@@ -28,7 +29,7 @@ export function fromNumber(value: number): Rational {
 
 /** The value as `mantissa * 2^exponent`, also where it lies outside the range of doubles. */
 export function toScaledNumber({ s, n, d }: Rational): { mantissa: number; exponent: number } {
-  const dropped = (part: bigint) => (part < 2n ** 400n ? 0 : bitLength(part) - 64);
+  const dropped = (part: bigint) => (part < FITS_A_DOUBLE ? 0 : bitLength(part) - 64);
   const [fromTop, fromBottom] = [dropped(n), dropped(d)];
   return {
     mantissa: (Number(s) * Number(n >> BigInt(fromTop))) / Number(d >> BigInt(fromBottom)),

@@ -63,7 +63,7 @@ function whyMixed(report: SparsityReport, members: readonly number[], outside: r
   const [first] = members;
   if (mayMixWith(report, first).some((other) => !getBit(report.mask, first, other))) return report.guarantee.reason;
   const marks = neighbourhood(report, first);
-  if (marks === '') return 'No edge that counts starts or ends there, so nothing sets it apart.';
+  if (marks === '') return report.guarantee.reason;
   const all = [...members, ...outside];
   return `Nothing sets ${agreeing(members, 'it', 'them')} apart: ${all.length === 2 ? 'each of the two' : 'each of these'} ${marks}.`;
 }

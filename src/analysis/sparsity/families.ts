@@ -1,0 +1,105 @@
+// Whether a family of functions is linearly independent. Knows nothing of which family a condition asks about.
+import { Imprecise, readableDirection, type Arithmetic } from '../../math/arithmetic/arithmetic.js';
+import { independentRows, nullSpace } from '../../math/arithmetic/elimination.js';
+import { certifiesFullRank } from '../../math/arithmetic/rank-certificate.js';
+import type { Budget } from '../../math/budget.js';
+import { NotDefined, type Point } from '../../model/evaluator.js';
+import type { NodeId } from '../../model/expression-graph.js';
+import type { Probe } from '../probe.js';
+import { Undecidable } from '../verdicts.js';
+import type { Workbench } from '../workbench.js';
+
+/** One row of the family's matrix: the values of `nodes` at a point, less those at `from` if given. */
+export interface Reading {
+  readonly nodes: readonly NodeId[];
+  readonly point: Point;
+  readonly from?: Point;
+}
+
+export interface Family {
+  readonly size: number;
+  readonly probe: Probe;
+  readonly readingsAt: (point: Point) => Reading[];
+}
+
+/** Weights under which the functions added up to zero wherever they were read. */
+export interface Dependency {
+  readonly weights: readonly number[];
+  readonly points: number;
+  /** Whether those were all the points there are, and no rounding was involved. */
+  readonly proved: boolean;
+}
+
+/** Wide points separate sines of close frequencies; narrow ones see what saturates. */
+const SPREADS = [1, 10, 1, 3, 10, 0.3];
+const FRESH_POINTS = 120;
+
+/** A dependency, or `undefined` where the readings prove that there is none. */
+export function findDependency(
+  bench: Workbench,
+  { size, probe, readingsAt }: Family,
+  budget: Budget,
+): Dependency | undefined {
+  const { ladder } = bench;
+  const read = <T>(field: Arithmetic<T>, { nodes, point, from }: Reading): T[] => {
+    const valuesAt = (where: Point) => nodes.map((node) => bench.evaluate(field, where).value(node));
+    const [values, subtracted] = [valuesAt(point), from && valuesAt(from)];
+    return subtracted ? values.map((value, i) => field.add(value, field.negate(subtracted[i]))) : values;
+  };
+  /** The readings that doubles can make, and a largest certainly independent set of them, unless that is all `size`. */
+  const survey = (points: readonly Point[]) =>
+    ladder.inDoubles(budget, (field) => {
+      const made = points.flatMap(readingsAt).flatMap((reading) => {
+        try {
+          return [{ reading, row: read(field, reading) }];
+        } catch (error) {
+          if (error instanceof NotDefined || error instanceof Imprecise) return [];
+          throw error;
+        }
+      });
+      const rows = made.map(({ row }) => row);
+      if (rows.length > 0 && certifiesFullRank(field, rows, budget)) return undefined;
+      const independent = independentRows(field, rows).map((i) => made[i].reading);
+      return independent.length === size ? undefined : { readings: made.map(({ reading }) => reading), independent };
+    });
+
+  const first = probe.points(size + 3 + (size >> 1), budget, SPREADS);
+  if (!survey(first)) return undefined;
+  const settings = probe.settings(budget);
+  const isExhaustive = probe.isFinite && settings !== undefined;
+  const fresh = isExhaustive
+    ? settings
+    : [...first, ...probe.points(FRESH_POINTS, budget, SPREADS), ...(settings ?? probe.corners(budget))];
+  const points = [...fresh, ...probe.regions(fresh, 4 * size + 32, budget)];
+  const all = survey(points);
+  if (!all) return undefined;
+  if (all.readings.length === 0 && !isExhaustive)
+    throw new Undecidable('The mechanisms could not be evaluated at any point.');
+
+  // More digits are slow, so they go to the readings that mattered and a few more.
+  const chosen = [...new Set([...all.independent, ...all.readings.slice(0, isExhaustive ? Infinity : 2 * size + 8)])];
+  const { result, proved } = ladder.decide(budget, (field) => {
+    const [vector] = nullSpace(
+      field,
+      chosen.map((reading) => read(field, reading)),
+      size,
+    );
+    return vector && readableDirection(field, vector);
+  });
+  return result && { weights: result, points: points.length, proved: proved && isExhaustive };
+}
+
+/** The changes of some functions when one of the given variables, positions in the probe's points, moves alone. */
+export function changesFamily(
+  probe: Probe,
+  nodes: readonly NodeId[],
+  positions: readonly number[],
+  budget: Budget,
+): Family {
+  return {
+    size: nodes.length,
+    probe,
+    readingsAt: (point) =>
+      positions.flatMap((position) => probe.moves(point, position, budget).map((from) => ({ nodes, point, from }))),
+  };
+}

@@ -1,0 +1,81 @@
+// Checks what lies on disk: a model, a graph file, or every model in a folder.
+import { readdirSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { checkText, DEFAULT_BUDGET_SECONDS, type CheckOptions } from '../analysis/check.js';
+import { locate } from '../analysis/locate.js';
+import type { Report } from '../analysis/report.js';
+import type { GraphOptions } from '../formats/graphs/graph-options.js';
+import { NeedsDecision } from '../formats/needs-decision.js';
+import { Budget } from '../math/budget.js';
+import { InputError } from '../model/input-error.js';
+import type { Finding } from '../model/model.js';
+import { diskFiles } from './disk-files.js';
+import { isGraphFile, readModelSource } from './model-source.js';
+
+export interface CheckFileOptions extends GraphOptions, Pick<CheckOptions, 'seed' | 'tolerance' | 'strict' | 'orders'> {
+  /** In seconds, for each file. */
+  readonly budget?: number;
+}
+
+export interface CheckedFile {
+  readonly report: Report;
+  /** The text that the diagnostics point into. A graph file has none, and its diagnostics are at its start. */
+  readonly text?: string;
+}
+
+/** A fault in the file's content is an error in its report; a file that cannot be opened throws an `InputError`. */
+export async function checkFile(file: string, options: CheckFileOptions = {}): Promise<CheckedFile> {
+  const start = { start: 0, end: 0 };
+  try {
+    const { text, notes } = await readModelSource(file, options);
+    const budget = Budget.ofSeconds(options.budget ?? DEFAULT_BUDGET_SECONDS);
+    const { report } = checkText(text, { ...options, file, budget, files: diskFiles(file) });
+    if (!isGraphFile(file)) return { report, text };
+    const findings = [
+      ...notes.map((message): Finding => ({ severity: 'info', code: 'graph-reading', message, span: start })),
+      ...report.diagnostics,
+    ];
+    return {
+      report: {
+        ...report,
+        diagnostics: locate(
+          '',
+          findings.map((finding) => ({ ...finding, span: start })),
+        ),
+      },
+    };
+  } catch (error) {
+    if (!(error instanceof InputError) || error.kind === 'usage') throw error;
+    const code = error instanceof NeedsDecision ? `needs-${error.decision}` : 'unreadable-file';
+    const diagnostics = locate('', [{ severity: 'error', code, message: error.message, span: start }]);
+    const headline = 'The file could not be read.';
+    return {
+      report: {
+        file,
+        headline,
+        outcome: 'error',
+        broken: true,
+        outOfTime: false,
+        diagnostics,
+        sparsity: null,
+        mechanisms: null,
+      },
+    };
+  }
+}
+
+/** The path itself, or if it is a folder, the models in it and below it, in order. */
+export function modelsAt(target: string): string[] {
+  if (!statSync(target, { throwIfNoEntry: false })?.isDirectory()) return [target];
+  const walk = (folder: string): string[] =>
+    readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+      .flatMap((entry) => {
+        const child = path.join(folder, entry.name);
+        return entry.isDirectory() ? walk(child) : /\.ident$/i.test(entry.name) ? [child] : [];
+      });
+  const models = walk(target);
+  if (models.length === 0) throw new InputError(`${target} holds no .ident files.`, 'usage');
+  return models;
+}
