@@ -1,5 +1,5 @@
 // Ties each name in the tree to what declares it. It evaluates nothing, so it stays quick however large the loops are.
-import type { Finding } from '../model/model.js';
+import type { Finding, Span } from '../model/model.js';
 import { CONSTANTS, FUNCTIONS, isFunctionName } from './builtin-names.js';
 import { LIMITS } from './limits.js';
 import { closestName, elementName, quoteName } from './names.js';
@@ -33,6 +33,8 @@ export interface Names {
   readonly globals: readonly Binding[];
   /** Every name in the text that is not a keyword, bound or not. */
   readonly occurrences: readonly Name[];
+  /** The paths in `load` and `onnx`, with their quotes in the span. */
+  readonly paths: readonly (Span & { readonly text: string })[];
   /** Statements with a wrong name, which are not to be evaluated. */
   readonly faulty: ReadonlySet<Statement>;
   readonly findings: readonly Finding[];
@@ -59,6 +61,7 @@ export function bindNames(statements: readonly Statement[]): Names {
 class Binder implements Names {
   readonly globals: Binding[] = [];
   readonly occurrences: Name[] = [];
+  readonly paths: Names['paths'][number][] = [];
   readonly faulty = new Set<Statement>();
   readonly findings: Finding[] = [];
   // Factors and observed values have names of their own, so `factor ball = ball[1..2]` and `observe x = x` are fine.
@@ -184,6 +187,8 @@ class Binder implements Names {
         return node.rest.forEach(({ operand }) => this.expression(operand, inIndex));
       case 'matrix':
         return node.rows.forEach((row) => this.expressions(row, inIndex));
+      case 'string':
+        return void this.paths.push(node);
       case 'negate':
       case 'transpose':
       case 'group':

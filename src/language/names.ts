@@ -13,6 +13,19 @@ export function writeName(name: string): string {
   return element ? elementName(quoteName(element.array), element.indices) : quoteName(name);
 }
 
+/** As `writeName`, for a list. Elements of a true array that follow each other become a range, as in `z[1..3], y`. */
+export function writeNames(names: readonly string[], isArray: (name: string) => boolean): string {
+  const parts: string[] = [];
+  for (let at = 0; at < names.length; at++) {
+    const element = splitElement(names[at]);
+    const from = element?.indices.length === 1 && isArray(element.array) ? element.indices[0] : NaN;
+    let to = from;
+    while (element && names[at + 1] === elementName(element.array, [to + 1])) [at, to] = [at + 1, to + 1];
+    parts.push(element && to > from ? `${quoteName(element.array)}[${from}..${to}]` : writeName(names[at]));
+  }
+  return parts.join(', ');
+}
+
 /** Source text for one whole name, as a declaration needs it: `z[2]` is quoted too. */
 export function quoteName(name: string): string {
   if (IS_PLAIN.test(name) && !AMBIGUOUS.test(name)) return name;

@@ -1,4 +1,5 @@
 import type { Finding, Span } from '../model/model.js';
+import type { Edit } from './edits.js';
 
 export type ErrorCode =
   | 'syntax'
@@ -26,11 +27,6 @@ export type ErrorCode =
   | 'empty-domain'
   | 'unreadable-file'
   | 'too-large';
-
-/** A replacement of source text. */
-export interface Edit extends Span {
-  readonly text: string;
-}
 
 /** The edit that an error most likely calls for. It travels in the finding's `data.fix`. */
 export interface Fix extends Edit {

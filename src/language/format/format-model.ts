@@ -1,4 +1,5 @@
 import type { IToken } from 'chevrotain';
+import { lineEndOf } from '../edits.js';
 import type { Source } from '../read-model.js';
 import { plainSpelling, T, tokenize } from '../syntax/tokens.js';
 import { layOut, type Line } from './lay-out.js';
@@ -46,7 +47,7 @@ export function formatModel({ text, statements, names, complete }: Source): stri
     }
     breaks = 0;
   }
-  const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+  const lineEnd = lineEndOf(text);
   return (
     (text.startsWith('\ufeff') ? '\ufeff' : '') +
     alignComments(lines)

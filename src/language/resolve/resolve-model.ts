@@ -1,7 +1,8 @@
+import type { Variable } from '../../model/expression-graph.js';
 import { DEFAULT_NOISE, type Expression, type Model } from '../../model/model.js';
 import type { Binding } from '../bind-names.js';
 import { Problem } from '../problem.js';
-import { ofKind, type Statement, type StatementOf } from '../syntax/tree.js';
+import { ofKind, type Statement, type StatementOf, type Target } from '../syntax/tree.js';
 import { resolveClaim } from './claims.js';
 import { resolveConstraints } from './constraints.js';
 import type { Context } from './context.js';
@@ -11,12 +12,16 @@ import { Evaluator } from './evaluator.js';
 import { resolveFactors } from './factors.js';
 import { resolveGenerator } from './generator.js';
 import { resolveMechanism, resolveObservationNoise } from './mechanisms.js';
+import { TOP } from './scope.js';
+import { variablesOf } from './targets.js';
 import type { Value } from './values.js';
 
 export interface Resolved {
   readonly model: Model;
   /** The value of each latent, action, `param` and `let` that has one as a whole. */
   readonly values: ReadonlyMap<Binding, Value>;
+  /** What a name in a list stands for, in a statement without loops or errors. */
+  readonly variablesOf: (target: Target) => Variable[];
 }
 
 /** A statement with an error is left out, and the rest make the model. */
@@ -77,5 +82,9 @@ export function resolveModel(context: Context, statements: readonly Statement[])
       resolveClaim(evaluator, statement, declared.latents.length),
     ),
   };
-  return { model, values };
+  return {
+    model,
+    values,
+    variablesOf: (target) => variablesOf(evaluator, target, TOP, 'A latent or an action is needed'),
+  };
 }
