@@ -69,7 +69,15 @@ describe('zeros and errors', () => {
 
   test('kinks are reported, and the shift inside a softmax or the arithmetic of shapes is none', () => {
     const kinked = exported.filter((file) => read(file).piecewise).map((file) => file.split('.')[0]);
-    const expected = ['additive-relu', 'convolutional', 'kinked-activations', 'ordinary-relu', 'transposed'];
+    const expected = [
+      'additive-relu',
+      'convolutional',
+      'kinked-activations',
+      'ordinary-relu',
+      'rare',
+      'transposed',
+      'volume',
+    ];
     expect([...new Set(kinked)]).toEqual(expected);
   });
 
@@ -121,6 +129,40 @@ describe('zeros and errors', () => {
       throw new Error('Out of time');
     };
     expect(() => read('transposed.script.onnx').derivatives(POINT, [[0]], stop)).toThrow('Out of time');
+  });
+});
+
+describe('operators that these exports do not hold', () => {
+  const valuesOf = (network) => [...network.derivatives(POINT, [[]])[0].values];
+  const branch = (name, opType) => ({
+    name,
+    g: { node: [{ opType, input: ['z'], output: [name] }], output: [{ name }] },
+  });
+
+  test('If follows a condition on shapes, and refuses one on the latents', () => {
+    const choice = ['If', ['c'], 'x', [branch('then_branch', 'Neg'), branch('else_branch', 'Identity')]];
+    const nodes = [['Size', ['z'], 'n'], ['Equal', ['n', 'four'], 'c'], choice];
+    expect(valuesOf(written(nodes, { four: [[], [4]] }))).toEqual(POINT.map((value) => -value));
+    expect(() => written([['ReduceSum', ['z'], 'c'], choice])).toThrow(/must not depend on the latents/);
+  });
+
+  test('a sequence gives its parts', () => {
+    const nodes = [
+      ['SplitToSequence', ['z', 'three'], 's', [{ name: 'axis', i: 1 }]],
+      ['SequenceAt', ['s', 'last'], 'x'],
+    ];
+    expect(valuesOf(written(nodes, { three: [[], [3]], last: [[], [-1]] }))).toEqual([0.4]);
+  });
+
+  test.each([
+    ['ReduceMin', [-0.7]],
+    ['ReduceL1', [2.5]],
+    ['ReduceSumSquare', [1.95]],
+    ['Round', [0, -1, 1, 0]],
+    ['Softsign', POINT.map((value) => value / (1 + Math.abs(value)))],
+    ['Swish', POINT.map((value) => value / (1 + Math.exp(-value)))],
+  ])('%s', (operator, expected) => {
+    expect(valuesOf(written([[operator, ['z'], 'x']]))).toEqual(expected.map((value) => expect.closeTo(value, 12)));
   });
 });
 

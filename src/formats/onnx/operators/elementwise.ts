@@ -29,6 +29,7 @@ const rounding = (round: (x: number) => number) => (call: Call) => ({
 const folding = (combine: (a: Tensor, b: Tensor) => Tensor) => (call: Call) => call.inputs.reduce(combine);
 const hardSigmoid = (x: Tensor, slope: number, offset: number) =>
   minimum(maximum(add(multiply(x, slope), offset), 0), 1);
+const arcsine = (x: Tensor) => apply(f.atan, multiply(x, apply(f.power(-0.5), subtract(1, multiply(x, x)))));
 const isPositive = (x: Tensor) => flat(x, 0, (value) => value > 0);
 
 export const absolute = (x: Tensor): Tensor => ({ ...kinked(f.hinge(-1), x), integer: x.integer });
@@ -64,6 +65,10 @@ export const ELEMENTWISE: Record<string, Operator> = {
   Tan: ({ x }) => divide(apply(f.sin, x), apply(f.cos, x)),
   Sinh: ({ x }) => multiply(subtract(apply(f.exp, x), apply(f.exp, negate(x))), 0.5),
   Cosh: ({ x }) => multiply(add(apply(f.exp, x), apply(f.exp, negate(x))), 0.5),
+  Asin: ({ x }) => arcsine(x),
+  Acos: ({ x }) => subtract(Math.PI / 2, arcsine(x)),
+  Asinh: ({ x }) => apply(f.log, add(x, apply(f.power(0.5), add(multiply(x, x), 1)))),
+  Atanh: ({ x }) => multiply(apply(f.log, divide(add(x, 1), subtract(1, x))), 0.5),
   Mish: ({ x }) => multiply(x, apply(f.tanh, apply(f.softplus, x))),
   Swish: (call) => multiply(call.x, apply(f.sigmoid, multiply(call.x, call.number('alpha', 1)))),
   Gelu: (call) => multiply(call.x, geluGate(call.x, call.text('approximate', 'none'))),

@@ -94,6 +94,12 @@ export const SHAPES: Record<string, Operator> = {
     const both = concatenate([old, updates], 0);
     return gather(both, inside(sources, both), call.x.shape);
   },
+  Trilu: (call) => {
+    const [[height, width], [offset] = [0]] = [call.x.shape.slice(-2), call.optionalList('k', 1)];
+    const side = call.number('upper', 1) ? 1 : -1;
+    const kept = range(height * width).map((at) => +(side * ((at % width) - Math.floor(at / width) - offset) >= 0));
+    return select(constant(kept, [height, width], true), call.x, 0);
+  },
   DepthToSpace: (call) => {
     const [[batch, channels, height, width], block] = [call.x.shape, call.number('blocksize')];
     const depth = channels / block ** 2;
