@@ -1,5 +1,41 @@
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
+import { InputError } from '../model/input-error.js';
+import type { CheckFileOptions } from '../workspace/check-file.js';
+import { fraction, positiveNumber, wholeNumber } from './arguments.js';
+import { addGraphOptions } from './graph-options.js';
 
 export function addReportCommand(program: Command): void {
-  void program;
+  const command = program
+    .command('report')
+    .description('write the whole analysis as one self-contained HTML page')
+    .argument('<file>', 'a model or a graph file')
+    .option('--out <page>', 'where to write the page (default: standard output)')
+    .option('--seed <n>', 'as for check', wholeNumber(0))
+    .option('--budget <seconds>', 'as for check', positiveNumber)
+    .option('--tolerance <t>', 'as for check', fraction);
+  addGraphOptions(command).action(report);
+}
+
+async function report(file: string, options: CheckFileOptions & { readonly out?: string }): Promise<void> {
+  const { checkFile } = await import('../workspace/check-file.js');
+  const { isReportPage, reportPage } = await import('../pictures/analysis/report-page.js');
+  const { readPageAssets } = await import('../extension/export/page-assets.js');
+  const { out } = options;
+  if (out !== undefined && statSync(out, { throwIfNoEntry: false })?.size && !isReportPage(readFileSync(out, 'utf8'))) {
+    throw new InputError(`${out} exists and is not a report, so it was left as it is. Name another file.`, 'usage');
+  }
+
+  const checked = await checkFile(file, options);
+  if (checked.report.diagnostics.some(({ severity }) => severity === 'error')) {
+    console.error((await import('./check-text.js')).reportText(checked));
+    process.exitCode = 1;
+  }
+  if (checked.report.broken) return;
+  const assets = await readPageAssets(fileURLToPath(new URL('.', import.meta.url)));
+  const page = reportPage(checked.report, path.basename(file), assets);
+  if (out === undefined) process.stdout.write(page);
+  else writeFileSync(out, page);
 }

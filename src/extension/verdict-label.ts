@@ -15,5 +15,7 @@ const GENERATOR_LABELS = { good: 'identifiable', partial: 'partly identifiable',
 export function verdictLabel({ outcome, pending, blocks, factors, identified, latents }: ModelSummary): string {
   if (outcome === 'error') return 'has errors';
   if (outcome === 'unknown') return pending ? 'checking…' : blocks.length + factors.length > 0 ? 'undecided' : 'empty';
-  return blocks.length > 0 ? `${identified} of ${latents} identified` : GENERATOR_LABELS[outcome];
+  // Where the generator identifies what the graph does not, the graph's count would mislead.
+  const isByGraph = blocks.length > 0 && (outcome !== 'good' || identified === latents);
+  return isByGraph ? `${identified} of ${latents} identified` : GENERATOR_LABELS[outcome];
 }

@@ -46,7 +46,12 @@ const NUMBER_SIZE = 9;
 export function matrixPicture(matrix: MatrixPicture): Markup {
   const { rows, columns, values, rowTitle, columnTitle } = matrix;
   const numbers = 'words' in values ? undefined : values;
-  const [cellWidth, cellHeight] = cellSize(rows.length, columns.length, numbers ? 34 : 24, matrix.width);
+  const [cellWidth, cellHeight] = cellSize(
+    rows.length,
+    columns.length,
+    numbers ? 34 : rows.length > 6 ? 18 : 22,
+    matrix.width,
+  );
   const [width, height] = [cellWidth * columns.length, cellHeight * rows.length];
 
   const rowLabels = labelsThatFit(rows, cellHeight);
@@ -107,7 +112,7 @@ function cellSize(rows: number, columns: number, largest: number, width = EXTENT
 function labelsThatFit(names: readonly string[], cell: number): { text: string; at: number }[] {
   const step = cell >= LINE_HEIGHT ? 1 : Math.ceil((2 * LINE_HEIGHT) / cell);
   return Array.from({ length: Math.ceil(names.length / step) }, (_, k) => ({
-    text: shorten(names[k * step]),
+    text: shorten(names[k * step], 24),
     at: (k * step + 0.5) * cell,
   }));
 }

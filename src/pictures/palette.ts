@@ -13,7 +13,7 @@ export const COLOURS = {
   /** Actions. */
   purple: '#8a4fd3',
   good: '#177d4a',
-  mixed: '#b25e00',
+  mixed: '#c46b00',
   bad: '#cc2f3d',
 } as const;
 

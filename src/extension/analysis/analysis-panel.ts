@@ -114,10 +114,8 @@ export class AnalysisPanel implements Disposable {
   }
 }
 
-/** The text's own first error, rather than a claim that it leaves unmet. */
 function firstError(report: Report) {
-  const errors = report.diagnostics.filter(({ severity }) => severity === 'error');
-  return errors.find(({ code }) => !code.includes('claim')) ?? errors.at(0);
+  return report.diagnostics.find(({ severity }) => severity === 'error');
 }
 
 /** Of a latent, an action or a factor. A generator's latents are known only by their factors. */

@@ -21,6 +21,7 @@ const OUTCOME_ICONS: Record<Report['outcome'], IconName> = {
   error: 'warning',
 };
 const MOST_PROBLEMS = 5;
+const ASSUMPTIONS = /-variability$|^varying-noise$|^rank-deficient$/;
 
 export function analysisPage(shown: Shown, view: View): AnalysisPage {
   const { report, staleBecause } = shown;
@@ -47,12 +48,13 @@ function staleNotice({ line, message }: Diagnostic): Markup {
 
 function verdictCard({ report, pending }: Shown): Markup {
   const { outcome, headline, broken, sparsity, mechanisms } = report;
-  const canDesign = !broken && sparsity && sparsity.guarantee.identified.length < sparsity.latents.length;
+  const canDesign = outcome !== 'error' && sparsity && sparsity.guarantee.identified.length < sparsity.latents.length;
   const hint = (text: Content) => markup`<p class="muted">${text}</p>`;
   return markup`<div class="card ${outcome}">${icon(OUTCOME_ICONS[outcome])}<div>
     <h1>${headline}</h1>
-    ${!broken && sparsity && guaranteeSummary(sparsity)}
+    ${outcome !== 'error' && sparsity && guaranteeSummary(sparsity)}
     ${problemList(report.diagnostics)}
+    ${report.diagnostics.map(({ code, message }) => code === 'graph-reading' && hint(message))}
     ${
       !broken &&
       !sparsity &&
@@ -68,9 +70,9 @@ function verdictCard({ report, pending }: Shown): Markup {
   </div></div>`;
 }
 
-/** Errors and warnings. The notes say what the page already shows. */
+/** Errors and warnings, but for failed assumptions, which the page shows in full. */
 function problemList(diagnostics: readonly Diagnostic[]): Content {
-  const problems = diagnostics.filter(({ severity }) => severity !== 'info');
+  const problems = diagnostics.filter(({ severity, code }) => severity !== 'info' && !ASSUMPTIONS.test(code));
   const items = problems.slice(0, MOST_PROBLEMS).map(
     ({ severity, line, message }) =>
       markup`<li class="${severity === 'error' ? 'error' : 'partial'}">

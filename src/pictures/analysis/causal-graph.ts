@@ -37,7 +37,8 @@ export function causalGraph(sparsity: SparsityReport, selection: Selection): Mar
   const hasPast = timeEdges.some((counts) => counts.some(Boolean));
   const nodeWidth = (nodes: readonly GraphNode[]) => Math.max(56, widestText(nodes.map(({ label }) => label)) + 20);
   const [pastWidth, nowWidth, actionWidth] = [nodeWidth(latents), nodeWidth(latents) + 18, nodeWidth(actions)];
-  const gap = Math.min(190, (hasPast && actions.length > 0 ? 70 : 120) + 5 * latents.length);
+  const gap =
+    hasPast && actions.length > 0 ? Math.min(150, 84 + 4 * latents.length) : Math.min(260, 120 + 10 * latents.length);
   const pastX = 8;
   const nowX = hasPast ? pastX + pastWidth + gap : pastX;
   const actionX = nowX + nowWidth + gap;
@@ -52,6 +53,9 @@ export function causalGraph(sparsity: SparsityReport, selection: Selection): Mar
         row.map((count, parent) => count > 0 && edge(kind, parents[parent], latents[child], from, to, count, colour)),
       )}</g>`;
   };
+  const identifiedLook = sparsity.guarantee.undecided
+    ? [COLOURS.muted, ICON_PATHS.unknown]
+    : [COLOURS.good, ICON_PATHS.holds];
   const past = { names: sparsity.latents, x: pastX, width: pastWidth, colour: COLOURS.line };
   const action = { names: sparsity.actions, x: actionX, width: actionWidth, colour: COLOURS.purple, square: true };
 
@@ -68,7 +72,7 @@ export function causalGraph(sparsity: SparsityReport, selection: Selection): Mar
       edges('action', actionEdges, actions, actionX, nowX + nowWidth),
       hasPast && latents.map((placed) => node(placed, past)),
       blocks.map(({ nodes, identified }) => {
-        const [colour, sign] = identified ? [COLOURS.good, ICON_PATHS.holds] : [COLOURS.mixed, ICON_PATHS.mixed];
+        const [colour, sign] = identified ? identifiedLook : [COLOURS.mixed, ICON_PATHS.mixed];
         return nodes.map((placed) => node(placed, { names: sparsity.latents, x: nowX, width: nowWidth, colour, sign }));
       }),
       actions.map((placed) => node(placed, action)),

@@ -44,13 +44,13 @@ function sharedConditions({ fullRank, global }: MechanismsReport, draw: Draw): M
     {
       id: 'full-rank',
       title: 'Full rank',
-      meaning: 'Every change of the latents shows in the output.',
+      meaning: 'Does every change of the latents show in the output?',
       verdict: fullRank,
     },
     {
       id: 'global',
       title: 'Global',
-      meaning: 'What holds near each point holds over the whole domain.',
+      meaning: 'Does what holds near each point hold over the whole domain?',
       verdict: global,
       calm: true,
     },
@@ -91,5 +91,9 @@ function typeDetails({ type, report }: TypeRow, mechanisms: MechanismsReport, dr
 }
 
 function finestFactors(factors: readonly FinestFactor[]): Content {
-  return nameGroups(factors.map(({ latents, directions }) => directions ?? latents));
+  return [
+    nameGroups(factors.map(({ latents, directions }) => directions ?? latents)),
+    factors.some(({ local }) => local) &&
+      markup`<span class="muted">at one point; they change from point to point</span>`,
+  ];
 }

@@ -9,6 +9,8 @@ export interface PageAssets {
   readonly styles: string;
 }
 
+const SIGNATURE = markup`<meta name="generator" content="Untangle">`;
+
 /** One HTML file that needs nothing else. It reads in full without its script, which adds hovering and zooming. */
 export function reportPage(report: Report, name: string, { script, styles }: PageAssets): string {
   const { sections } = analysisPage({ report }, { byBlock: false });
@@ -16,7 +18,7 @@ export function reportPage(report: Report, name: string, { script, styles }: Pag
   const data = JSON.stringify({ ...report, file: name }).replaceAll('<', '\\u003c');
   const inline = (code: string) => new Markup(code.replace(/^\/[/*]# sourceMappingURL=.*$/m, ''));
   return markup`<!doctype html><html lang="en"><head>
-    <meta charset="utf-8">
+    <meta charset="utf-8">${SIGNATURE}
     <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
     <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -27,4 +29,8 @@ export function reportPage(report: Report, name: string, { script, styles }: Pag
     <div id="analysis">${[...sections.values()]}</div></main>
     <script type="application/json" id="report">${new Markup(data)}</script>
     <script>${inline(script)}</script></body></html>`.text;
+}
+
+export function isReportPage(text: string): boolean {
+  return text.slice(0, 200).includes(SIGNATURE.text);
 }

@@ -74,13 +74,14 @@ export function matrixFigures(sparsity: SparsityReport, selection: Selection, by
 
   const { guarantee } = sparsity;
   const identified = new Set(guarantee.identified);
+  const identifiedColour = guarantee.undecided ? COLOURS.muted : COLOURS.good;
   const figures = [
     maskFigure(
       'mask',
       'What may mix',
       'The mask: a true latent may depend on the learned ones in its row. Alone in its row, it is identified.',
       guarantee.mask,
-      (row) => (identified.has(rows[row]) ? COLOURS.good : COLOURS.mixed),
+      (row) => (identified.has(rows[row]) ? identifiedColour : COLOURS.mixed),
     ),
   ];
   // The guarantee's mask contains the graph's.

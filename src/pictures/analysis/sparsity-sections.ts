@@ -9,11 +9,12 @@ import { graphFigure, matrixFigures } from './sparsity-figures.js';
 import { conditionMarkup, nameChips, nameGroups, type Condition } from './verdict-markup.js';
 import type { Draw, View } from './view.js';
 
-const MOST_EXPLAINED_BLOCKS = 3;
-
 export function sparsitySections(sparsity: SparsityReport, view: View, draw: Draw): Record<string, Content> {
   const selection = select(sparsity, view.focus);
-  const { assumed } = sparsity.guarantee;
+  const checked = conditions(sparsity);
+  const assumed = sparsity.guarantee.assumed.filter(
+    (text) => !checked.some(({ verdict }) => text.includes(verdict.reason)),
+  );
   const hidden = sparsity.latents.length - selection.latents.length;
   return {
     graph: markup`${
@@ -23,10 +24,10 @@ export function sparsitySections(sparsity: SparsityReport, view: View, draw: Dra
     }<div class="figures">${draw(graphFigure(sparsity, selection))}</div>`,
     matrices: markup`<div class="figures">${matrixFigures(sparsity, selection, view.byBlock).map(draw)}</div>`,
     conditions: markup`<h2>What the guarantee rests on</h2>
-      ${conditions(sparsity).map((condition) => conditionMarkup(condition, draw))}
+      ${checked.map((condition) => conditionMarkup(condition, draw))}
       ${
         assumed.length > 0 &&
-        markup`<h3 class="assumed">Assumed, not checked</h3><ul>${assumed.map((text) => markup`<li>${text}</li>`)}</ul>`
+        markup`<h3 class="assumed">Also assumed, and not checked</h3><ul>${assumed.map((text) => markup`<li>${text}</li>`)}</ul>`
       }`,
   };
 }
@@ -38,22 +39,19 @@ export function guaranteeSummary(sparsity: SparsityReport): Content {
   const mixed = guarantee.blocks.filter(([first]) => !identified.has(first));
   const line = (tone: string, sign: Content, term: string, names: Content) =>
     markup`<dt class="${tone}">${sign} ${term}</dt><dd>${names}</dd>`;
-  const position = new Map(sparsity.latents.map((name, index) => [name, index]));
-  const explained = guarantee.void ? [] : mixed.slice(0, MOST_EXPLAINED_BLOCKS);
-  const reasons = explained.map((block) =>
-    explainBlock(
-      sparsity,
-      block.map((name) => position.get(name)!),
-    ),
-  );
-  const isReasonTold = reasons.some((reason) => reason.includes(guarantee.reason));
+  const positions = (block: readonly string[]) => block.map((name) => sparsity.latents.indexOf(name));
+  const why = mixed.length > 0 && !guarantee.void ? explainBlock(sparsity, positions(mixed[0])) : '';
   const isWeakened = guarantee.void || guarantee.undecided || guarantee.remedies.length > 0;
+  const [tone, sign, term] = guarantee.undecided
+    ? (['unknown', 'unknown', 'Undecided'] as const)
+    : (['good', 'holds', 'Identified'] as const);
   return [
     markup`<dl class="latents">
-      ${identified.size > 0 && line('good', icon('holds'), 'Identified', nameChips(guarantee.identified, 12))}
+      ${identified.size > 0 && line(tone, icon(sign), term, nameChips(guarantee.identified, 12))}
       ${mixed.length > 0 && line('partial', icon('mixed'), 'May mix', nameGroups(mixed, 6))}</dl>`,
-    reasons.map((reason) => markup`<p>${reason}</p>`),
-    isWeakened && !isReasonTold && markup`<p>${guarantee.reason}</p>`,
+    why &&
+      markup`<p>${why}${mixed.length > 1 && markup` <span class="muted">Hover any other name for its reason.</span>`}</p>`,
+    isWeakened && !why.includes(guarantee.reason) && markup`<p>${guarantee.reason}</p>`,
     guarantee.remedies.map((remedy) => markup`<p><b>To restore it:</b> ${remedy}</p>`),
   ];
 }
@@ -63,26 +61,26 @@ function conditions({ criterion, variability, actions }: SparsityReport): Condit
     {
       id: 'criterion',
       title: 'Graphical criterion',
-      meaning: 'The arrows set every latent apart.',
+      meaning: 'Do the arrows set every latent apart?',
       verdict: criterion,
       calm: true,
     },
     {
       id: 'linear-variability',
       title: 'Linear variability',
-      meaning: "No latent's mean is a linear mix of the others.",
+      meaning: "Is no latent's mean a linear mix of the others?",
       verdict: variability.linear,
     },
     {
       id: 'time-variability',
       title: 'Time variability',
-      meaning: 'The strength of each time edge varies in its own way.',
+      meaning: 'Does the strength of each time edge vary in its own way?',
       verdict: variability.time,
     },
     {
       id: 'action-variability',
       title: 'Action variability',
-      meaning: 'An action moves each of its targets in its own way.',
+      meaning: 'Does an action move each of its targets in its own way?',
       verdict: variability.action,
     },
   ].filter(({ id }) => id !== 'action-variability' || actions.length > 0);

@@ -10,7 +10,7 @@ export interface Condition {
   /** Unique in the page. */
   readonly id: string;
   readonly title: string;
-  /** What it asks, in plain words. */
+  /** What it asks, as a question in plain words. */
   readonly meaning: string;
   readonly verdict: Verdict;
   /** Whether a failure is harmless, because nothing that the user relies on needs the condition. */
@@ -24,8 +24,8 @@ export function conditionMarkup({ id, title, meaning, verdict, calm, illustratio
   const { witness } = verdict;
   const figures = [illustration, witness?.matrix && matrixFigure(`${id}-witness`, witness.matrix)];
   return markup`<div class="condition" id="${id}">
-    <span class="${toneOf(verdict, calm)}">${icon(verdict.status, verdict.status)}</span><div>
-    <h3>${title} <span class="muted">${meaning}</span> ${evidenceTag(verdict)}</h3>
+    <span class="${toneOf(verdict, calm)}">${icon(verdict.status)}</span><div>
+    <h3>${title} ${statusTag(verdict)}</h3><p class="muted">${meaning}</p>
     <p>${verdict.reason}</p>
     ${verdict.remedy && markup`<p><b>To restore it:</b> ${verdict.remedy}</p>`}
     ${witness && witnessFacts(witness)}
@@ -37,8 +37,8 @@ export function toneOf({ status }: Verdict, calm = false): string {
   return status === 'holds' ? 'good' : status === 'fails' && !calm ? 'bad' : 'unknown';
 }
 
-function evidenceTag({ evidence, samples, ignored }: Verdict): Content {
-  if (evidence === 'none') return null;
+function statusTag({ status, evidence, samples, ignored, leftOpen }: Verdict): Content {
+  if (evidence === 'none') return markup`<span class="tag">${leftOpen ? 'assumed' : status}</span>`;
   const points = samples === undefined ? 'random points' : `${samples} random points`;
   const [label, meaning] = {
     exact: ['proved', 'From the structure of the model, or in exact arithmetic.'],
@@ -49,7 +49,7 @@ function evidenceTag({ evidence, samples, ignored }: Verdict): Content {
         (ignored === undefined ? '.' : `: up to ${formatNumber(ignored, 2)} of their column's largest.`),
     ],
   }[evidence];
-  return markup`<span class="tag" data-tip="${meaning}">${label}</span>`;
+  return markup`<span class="tag" data-tip="${meaning}">${status} · ${label}</span>`;
 }
 
 function witnessFacts({ factors, latents, actions, outputs, parts, point, value, formula }: Witness): Content {
