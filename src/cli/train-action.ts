@@ -1,0 +1,76 @@
+import { createRun, type OpenRun, type RunRequest } from '../learning/runs/create-run.js';
+import { readRun } from '../learning/runs/read-run.js';
+import { reopenRun } from '../learning/runs/reopen-run.js';
+import type { RunResult } from '../learning/runs/run-files.js';
+import { dataText } from '../learning/runs/run-words.js';
+import { flagOf } from '../learning/runs/settings.js';
+import { trainRun } from '../learning/runs/train-run.js';
+import { InputError } from '../model/input-error.js';
+import { paragraph } from './terminal.js';
+import { ProgressLine, resultText } from './train-output.js';
+
+export interface TrainOptions extends Omit<RunRequest, 'file'> {
+  readonly out?: string;
+  readonly resume?: string;
+  readonly checkpointEvery: number;
+  readonly json?: boolean;
+}
+
+/** These cannot change the result. */
+const FREE_ON_RESUMING = ['resume', 'data', 'checkpointEvery', 'json'];
+const STOPPED_STATUS = 130;
+/** How long a run whose parent has gone may take to reach a checkpoint. */
+const GRACE_MS = 3000;
+
+/** `given` names the options that the user typed. */
+export async function trainAction(file: string | undefined, options: TrainOptions, given: string[]): Promise<void> {
+  const folder = options.resume ?? options.out;
+  if (!folder) throw new InputError('Name a folder for the run with --out, or one to --resume.', 'usage');
+  let result: RunResult | undefined;
+  if (options.resume) {
+    const fixed = file ?? given.filter((name) => !FREE_ON_RESUMING.includes(name)).map(flagOf)[0];
+    if (fixed) throw new InputError(`A run resumes with its own model and settings. Leave out ${fixed}.`, 'usage');
+    const state = readRun(folder);
+    if (state.result) console.error(`${folder} has already ended.`);
+    result = state.result ?? (await train(await reopenRun(folder, state.record, options.data), options));
+  } else {
+    if (!file && !options.data) throw new InputError('Name a model file to simulate, or give --data.', 'usage');
+    const run = await createRun(folder, { ...options, file }, (note) => console.error(paragraph('note: ', note)));
+    result = await train(run, options);
+  }
+
+  if (!result) console.error(`Stopped. Continue with: untangle train --resume ${folder}`);
+  if (options.json) console.log(JSON.stringify(result ?? { status: 'interrupted' }));
+  else if (result?.status === 'finished') console.log(resultText(result, folder));
+  if (result?.status === 'diverged') throw new InputError(`Training diverged. ${result.cause}`);
+  if (!result) process.exitCode = STOPPED_STATUS;
+}
+
+async function train(run: OpenRun, { resume, checkpointEvery }: TrainOptions): Promise<RunResult | undefined> {
+  const stopping = new AbortController();
+  const stop = () => stopping.abort();
+  const orphaned = () => {
+    stop();
+    setTimeout(() => process.exit(STOPPED_STATUS), GRACE_MS).unref();
+  };
+  // Only once, so that a second Ctrl+C ends the process at once.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, stop);
+  // The editor starts a run with a channel, which closes however the editor ends.
+  if (process.send && !process.connected) orphaned();
+  process.once('disconnect', orphaned).channel?.unref();
+  // Nobody may be reading any more, which is no reason to lose the run.
+  process.stderr.on('error', () => undefined);
+
+  const { estimator, data } = run.record;
+  console.error(`${resume ? 'Resuming' : 'Training'} the ${estimator} estimator on ${dataText(data)}.`);
+  const line = new ProgressLine();
+  try {
+    return await trainRun(
+      run,
+      { signal: stopping.signal, checkpointSeconds: checkpointEvery, onProgress: line.show },
+      !resume,
+    );
+  } finally {
+    line.clear();
+  }
+}
