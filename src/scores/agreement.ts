@@ -3,7 +3,7 @@ import type { Correlation } from './linear-scores.js';
 import { matchCorrelations } from './matching.js';
 import { Moments } from './moments.js';
 import { mean } from './products.js';
-import { requireSameSamples, toRanks, toSamples, type Latents } from './samples.js';
+import { constantColumns, requireSameSamples, toRanks, toSamples, type Latents } from './samples.js';
 
 /** UDR: how well runs with different seeds agree, which needs no truth. */
 export interface Agreement {
@@ -13,6 +13,8 @@ export interface Agreement {
   readonly runs: readonly string[];
   /** The MCC of each run with each. */
   readonly matrix: readonly (readonly number[])[];
+  /** On constant columns. */
+  readonly notes: readonly string[];
 }
 
 export function scoreAgreement(runs: readonly Latents[], method: Correlation = 'pearson'): Agreement {
@@ -29,5 +31,6 @@ export function scoreAgreement(runs: readonly Latents[], method: Correlation = '
   });
   pairs.sort((a, b) => a - b);
   const median = (pairs[(pairs.length - 1) >> 1] + pairs[pairs.length >> 1]) / 2;
-  return { median, mean: mean(pairs), runs: values.map(({ name }) => name), matrix };
+  const notes = values.flatMap((run) => constantColumns(run));
+  return { median, mean: mean(pairs), runs: values.map(({ name }) => name), matrix, notes };
 }

@@ -11,7 +11,7 @@ import {
 } from './products.js';
 
 /** The factor is complete when the trace that it leaves out is this small a share of the kernel's. */
-const TRACE_LEFT = 4e-4;
+const TRACE_LEFT = 1e-3;
 const MAX_RANK = 420;
 /** Conjugate gradients stop at this residual, relative to the target. */
 const RESIDUAL = 2e-3;

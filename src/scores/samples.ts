@@ -1,3 +1,4 @@
+import { agreeing, listed } from '../analysis/wording.js';
 import { elementCount, formatShape, type NumericArray, type NumericData } from '../formats/arrays/numeric-array.js';
 import { InputError } from '../model/input-error.js';
 
@@ -18,7 +19,11 @@ export interface Samples {
   readonly scales: Float64Array;
 }
 
-export const MAX_COLUMNS = 2048;
+const MAX_COLUMNS = 2048;
+
+export function columnCount({ shape }: Latents): number {
+  return shape.length > 1 ? shape.at(-1)! : 1;
+}
 
 /** The steps of sequences shaped [N, T, d] are samples of their own. */
 export function toSamples({ shape, data, name }: Latents, defaultName: string): Samples {
@@ -26,7 +31,7 @@ export function toSamples({ shape, data, name }: Latents, defaultName: string): 
   if (elementCount(shape) !== data.length) {
     throw new InputError(`${name} has ${data.length} numbers, which does not fit the shape ${formatShape(shape)}.`);
   }
-  const columns = shape.length > 1 ? shape.at(-1)! : 1;
+  const columns = columnCount({ shape, data });
   const rows = data.length / columns;
   if (!(rows >= 2)) {
     throw new InputError(
@@ -101,6 +106,17 @@ export function requireSameSamples(a: Samples, b: Samples): void {
   throw new InputError(
     `${a.name} has the shape ${formatShape(a.shape)} and ${b.name} has ${formatShape(b.shape)}, but they must hold the same samples in the same order.${hint}`,
   );
+}
+
+/** A note on them, if there are any. */
+export function constantColumns({ name, scales }: Samples): string[] {
+  const numbers = [...scales.keys()].filter((column) => scales[column] === 0).map((column) => String(column + 1));
+  if (numbers.length === 0) return [];
+  const [noun, verbs] = [
+    agreeing(numbers, 'Column', 'Columns'),
+    agreeing(numbers, 'is constant, and correlates', 'are constant, and correlate'),
+  ];
+  return [`${noun} ${listed(numbers, 12)} of ${name} ${verbs} 0 with everything.`];
 }
 
 /** Writes `count` centred and scaled values of a column, starting at row `from`. */

@@ -6,7 +6,7 @@ import { graphErrors, type Graphs } from './graph-distance.js';
 import { linearScores, type Correlation } from './linear-scores.js';
 import { matchedFirst, type Matching } from './matching.js';
 import { mean } from './products.js';
-import { requireSameSamples, toSamples, type Latents, type Samples } from './samples.js';
+import { constantColumns, requireSameSamples, toSamples, type Latents } from './samples.js';
 import type { Scores } from './scores.js';
 import { slotScores, type SlotOptions } from './slot-scores.js';
 import { summarise } from './summary.js';
@@ -38,11 +38,7 @@ export function scoreRepresentation(trueLatents: Latents, learnedLatents: Latent
   const hasGraphs = graphs && (learnedGraphs?.time ?? learnedGraphs?.action);
   const errors = hasGraphs ? graphErrors(graphs, learnedGraphs!, matching, learned.columns) : null;
   const slots = options.slots ? slotScores(truth, learned, options.slots) : null;
-  const notes = [
-    ...constantColumns(truth, names),
-    ...constantColumns(learned, learnedNames),
-    ...unmatched(matching, names, learnedNames),
-  ];
+  const notes = [...constantColumns(truth), ...constantColumns(learned), ...unmatched(matching, names, learnedNames)];
   if (slots && slots.samples < truth.rows) {
     notes.push(`${slots.variant} uses ${slots.samples.toLocaleString('en')} of the samples, spread evenly.`);
   }
@@ -72,13 +68,6 @@ export function scoreRepresentation(trueLatents: Latents, learnedLatents: Latent
     graphErrors: errors,
     slots,
   };
-}
-
-function constantColumns({ name, scales }: Samples, names: readonly string[]): string[] {
-  const constant = names.flatMap((column, i) => (scales[i] === 0 ? `${column} (column ${i + 1})` : []));
-  return constant.length > 0
-    ? [`Constant in ${name}, and so correlated 0 with everything: ${listed(constant, 12)}.`]
-    : [];
 }
 
 function unmatched(matching: Matching, names: readonly string[], learnedNames: readonly string[]): string[] {

@@ -1,6 +1,7 @@
 import { MEBIBYTE, textOf } from '../formats/byte-source.js';
 import type { GraphOptions } from '../formats/graphs/graph-options.js';
-import { openFile, splitKey } from './open-file.js';
+import { InputError } from '../model/input-error.js';
+import { splitKey, withFile } from './open-file.js';
 
 export interface ModelSource {
   readonly text: string;
@@ -19,14 +20,15 @@ export function isGraphFile(path: string): boolean {
 }
 
 /** A model file's text as it is, or the model that is equivalent to a graph file. */
-export async function readModelSource(spec: string, options: GraphOptions = {}): Promise<ModelSource> {
+export async function readModelSource(path: string, options: GraphOptions = {}): Promise<ModelSource> {
+  if (isGraphFile(path)) return readGraphFile(path, options);
+  return { text: withFile(path, path, (source) => textOf(source, MAX_MODEL_BYTES)), notes: [] };
+}
+
+/** The model that is equivalent to a graph file, whatever its name ends in. */
+export async function readGraphFile(spec: string, options: GraphOptions = {}): Promise<ModelSource> {
   const { path, key } = splitKey(spec);
-  const file = openFile(path);
-  try {
-    if (!isGraphFile(path)) return { text: textOf(file, MAX_MODEL_BYTES), notes: [] };
-    const { importGraph } = await import('../formats/graphs/import-graph.js');
-    return importGraph(file, key, options);
-  } finally {
-    file.close();
-  }
+  if (/\.ident$/i.test(path)) throw new InputError(`${path} is a model already, not a graph file.`, 'usage');
+  const { importGraph } = await import('../formats/graphs/import-graph.js');
+  return withFile(path, path, (source) => importGraph(source, key, options));
 }

@@ -131,7 +131,11 @@ function timeSides(graph: FileGraph, matrix: Adjacency, isEdge: Uint8Array, opti
   return { rows, columns, role };
 }
 
-function findEdges(graph: FileGraph, { entries, columns }: Adjacency, threshold: number | undefined): Uint8Array {
+export function findEdges(
+  graph: FileGraph,
+  { entries, columns }: Adjacency,
+  threshold: number | undefined,
+): Uint8Array {
   const isEdge = new Uint8Array(entries.length);
   let at = 0;
   const place = () => `row ${Math.floor(at / columns) + 1}, column ${(at % columns) + 1}`;

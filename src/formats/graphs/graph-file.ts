@@ -70,3 +70,7 @@ export function decimalAt({ entries }: FileMatrix, at: number): string {
   }
   return entries[at].toPrecision(9);
 }
+
+export function numbersOf(matrix: FileMatrix): Float64Array {
+  return new Float64Array(matrix.entries.length).map((_, at) => Number(decimalAt(matrix, at)));
+}

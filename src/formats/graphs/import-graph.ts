@@ -5,7 +5,7 @@ import { NeedsDecision } from '../needs-decision.js';
 import { quoteCell } from '../tables/cells.js';
 import { readAdjacency } from './adjacency.js';
 import type { FileGraph } from './file-graph.js';
-import { decimalAt, readGraphOrMatrix, type FileMatrix } from './graph-file.js';
+import { numbersOf, readGraphOrMatrix } from './graph-file.js';
 import type { GraphOptions } from './graph-options.js';
 import { modelText } from './model-text.js';
 
@@ -35,10 +35,6 @@ export function importGraph(
     notes.push('Every latent was given an edge from its own past.');
   }
   return { text: modelText(graph, notes), notes };
-}
-
-function numbersOf(matrix: FileMatrix): Float64Array {
-  return new Float64Array(matrix.entries.length).map((_, at) => Number(decimalAt(matrix, at)));
 }
 
 function markActions(graph: FileGraph, options: GraphOptions): void {

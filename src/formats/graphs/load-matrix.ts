@@ -4,6 +4,7 @@ import type { LoadedMatrix } from '../../model/model-files.js';
 import type { ByteSource } from '../byte-source.js';
 import { NeedsDecision } from '../needs-decision.js';
 import { quoteCell } from '../tables/cells.js';
+import type { Adjacency } from './adjacency.js';
 import type { FileGraph } from './file-graph.js';
 import { decimalAt, readGraphOrMatrix, type FileMatrix } from './graph-file.js';
 
@@ -14,7 +15,9 @@ const MAX_GRAPH_NODES = 2500;
 export function loadMatrix(source: ByteSource, key: string | undefined): LoadedMatrix {
   try {
     const content = readGraphOrMatrix(source, key, { preferMatrix: true });
-    return 'graph' in content ? matrixOfGraph(content.graph) : exactly(source.name, content.matrix);
+    if ('matrix' in content) return exactly(source.name, content.matrix);
+    const matrix = edgeMatrix(content.graph);
+    return { ...matrix, entries: Array.from(matrix.entries, (edge) => (edge ? ONE : ZERO)) };
   } catch (error) {
     if (!(error instanceof NeedsDecision) || error.decision === 'key') throw error;
     throw new InputError(
@@ -43,9 +46,9 @@ function exactly(file: string, matrix: FileMatrix): LoadedMatrix {
 }
 
 /** The time graph, or the action graph if every edge starts at a marked action. */
-function matrixOfGraph({ file, names, children, actions }: FileGraph): LoadedMatrix {
+export function edgeMatrix({ file, names, children, actions }: FileGraph): Adjacency {
   if (names.length === 0 || names.length > MAX_GRAPH_NODES) {
-    throw new InputError(`${file} has ${names.length} nodes, and load takes from 1 to ${MAX_GRAPH_NODES}.`);
+    throw new InputError(`${file} has ${names.length} nodes, and a matrix may have from 1 to ${MAX_GRAPH_NODES}.`);
   }
   const latents = [...names.keys()].filter((node) => !actions.has(node));
   const parents = actions.size > 0 ? [...names.keys()].filter((node) => actions.has(node)) : latents;
@@ -60,7 +63,7 @@ function matrixOfGraph({ file, names, children, actions }: FileGraph): LoadedMat
   return {
     rows: latents.length,
     columns: parents.length,
-    entries: latents.flatMap((child) => parents.map((parent) => (children[parent].has(child) ? ONE : ZERO))),
+    entries: latents.flatMap((child) => parents.map((parent) => Number(children[parent].has(child)))),
     rowNames: latents.map((node) => names[node]),
     columnNames: parents.map((node) => names[node]),
   };
