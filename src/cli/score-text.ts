@@ -1,7 +1,7 @@
-import colours from 'picocolors';
 import { matchedView, type Cell } from '../scores/matched-view.js';
 import { scoreLines } from '../scores/score-lines.js';
 import type { RunsScores, Scores } from '../scores/scores.js';
+import { colours, printable } from './terminal.js';
 
 const PAINT = { good: colours.green, partial: colours.yellow, bad: colours.red, unknown: colours.dim };
 /** Wider matrices would wrap in a terminal, and longer lists would push the verdict off the screen. */
@@ -123,9 +123,4 @@ function twoDecimals(value: number): string {
 
 function threeDecimals(value: number | null): string {
   return value?.toFixed(3) ?? '-';
-}
-
-/** Names come from files, and must not steer the terminal. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, ' ');
 }
