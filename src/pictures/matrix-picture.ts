@@ -15,8 +15,8 @@ export interface MatrixPicture extends NamedMatrix {
   readonly description: string;
   readonly rowTitle?: string;
   readonly columnTitle?: string;
-  /** Of ones and positive numbers; negative ones are amber. A patch asks once, for `count` columns from its first. */
-  readonly colour?: string | ((row: number, column: number, count: number) => string);
+  /** Of ones and positive numbers; negative ones are amber. A patch asks once, with its first cell and its size. */
+  readonly colour?: string | ((row: number, column: number, patch: { rows: number; columns: number }) => string);
   /** The most pixels that the cells take across. */
   readonly width?: number;
   /** The magnitude that a heat map draws in full colour; by default the largest. */
@@ -133,12 +133,13 @@ function filledCells(matrix: MatrixPicture, width: number, height: number, large
   const patches = (names: readonly string[], extent: number) =>
     Math.min(names.length, Math.round(extent / LEAST_PATCH));
   const grid = cellGrid(matrix.values, patches(rows, height), patches(columns, width), largest);
+  const firstRow = (patch: number) => Math.ceil((patch * rows.length) / grid.rows);
   const firstColumn = (patch: number) => Math.ceil((patch * columns.length) / grid.columns);
   const paths = gridPaths(grid, (row, column, shade) => {
     if (shade < 0) return COLOURS.mixed;
     if (typeof colour === 'string') return colour;
-    const first = firstColumn(column);
-    return colour(Math.ceil((row * rows.length) / grid.rows), first, firstColumn(column + 1) - first);
+    const [top, left] = [firstRow(row), firstColumn(column)];
+    return colour(top, left, { rows: firstRow(row + 1) - top, columns: firstColumn(column + 1) - left });
   });
   return markup`<g transform="scale(${width / grid.columns} ${height / grid.rows})">${paths}</g>`;
 }

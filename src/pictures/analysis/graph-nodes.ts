@@ -26,7 +26,11 @@ export function latentNodes(sparsity: SparsityReport, { latents, blocks }: Selec
     return blocks.map((block) => ({ nodes: block.map(single), identified: isIdentified(block) }));
   }
 
-  const collapsed = (members: readonly number[], label = `${single(members[0]).label} +${members.length - 1}`) => ({
+  const blockLabel = ([first, ...others]: readonly number[]) =>
+    others.length === 1
+      ? `${single(first).label}, ${single(others[0]).label}`
+      : `${single(first).label} and ${others.length} more`;
+  const collapsed = (members: readonly number[], label = blockLabel(members)) => ({
     nodes: [members.length === 1 ? single(members[0]) : { label, members }],
     identified: isIdentified(members),
   });

@@ -43,8 +43,10 @@ export function supportFigure(mechanisms: MechanismsReport): AnalysisFigure {
       ...matrix,
       description: 'The support of the Jacobian',
       width: OUTPUTS_WIDTH,
-      colour: (_row, column, count) =>
-        factorsAt.subarray(column, column + count).some((factors) => factors > 1) ? COLOURS.mixed : COLOURS.blue,
+      colour: (_row, column, patch) =>
+        factorsAt.subarray(column, column + patch.columns).some((factors) => factors > 1)
+          ? COLOURS.mixed
+          : COLOURS.blue,
       rowBreaks: hasGroups ? groupStarts(factors) : [],
       rowGroups: mechanisms.factors.map(({ name }) => name),
     }),

@@ -2,7 +2,7 @@ import type { SparsityReport } from '../../analysis/report.js';
 import { explainEdge, explainMaskCell } from '../../analysis/sparsity/explain.js';
 import { countOnes, type BitMatrix } from '../../math/bit-matrix.js';
 import { markup } from '../markup.js';
-import { matrixPicture } from '../matrix-picture.js';
+import { matrixPicture, type MatrixPicture } from '../matrix-picture.js';
 import { COLOURS } from '../palette.js';
 import { causalGraph } from './causal-graph.js';
 import { groupStarts, selectBits, type Selection } from './selection.js';
@@ -59,7 +59,7 @@ export function matrixFigures(sparsity: SparsityReport, selection: Selection, by
     };
   };
 
-  const maskFigure = (id: string, title: string, caption: string, mask: BitMatrix, colour: (row: number) => string) => {
+  const maskFigure = (id: string, title: string, caption: string, mask: BitMatrix, colour: MatrixPicture['colour']) => {
     const matrix = { rows, columns: rows, values: selectBits(mask, order, order) };
     const titles = { description: title, rowTitle: 'true', columnTitle: 'learned' };
     return {
@@ -81,7 +81,8 @@ export function matrixFigures(sparsity: SparsityReport, selection: Selection, by
       'What may mix',
       'The mask: a true latent may depend on the learned ones in its row. Alone in its row, it is identified.',
       guarantee.mask,
-      (row) => (identified.has(rows[row]) ? identifiedColour : COLOURS.mixed),
+      (row, _column, patch) =>
+        rows.slice(row, row + patch.rows).every((name) => identified.has(name)) ? identifiedColour : COLOURS.mixed,
     ),
   ];
   // The guarantee's mask contains the graph's.

@@ -86,7 +86,7 @@ export function nameChips(names: readonly string[], most = MOST_NAMES): Content 
 
 export function nameGroups(groups: readonly (readonly string[])[], most = MOST_NAMES / 2): Content {
   const group = (names: readonly string[]) => markup`<span class="group">${nameChips(names, MOST_NAMES / 2)}</span>`;
-  return [groups.slice(0, most).map(group), andMore(groups.length - most)];
+  return [groups.slice(0, most).map(group), andMore(groups.slice(most).flat().length)];
 }
 
 function andMore(count: number): Content {
