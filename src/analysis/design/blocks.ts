@@ -1,4 +1,6 @@
 import { onesInRow, wordsPerRow, type BitMatrix } from '../../math/bit-matrix.js';
+import { groupsSharingMembers } from '../../math/partition.js';
+import { blocksOf } from '../sparsity/mask.js';
 
 /**
  * Targets that are not identified and may all depend on each other. Each needs a nonempty set of new actions that lies
@@ -16,19 +18,16 @@ export type Assignment = Map<number, number[]>;
 /** The mask must be reflexive and transitive, as every consistency mask is. */
 export function openBlocks(mask: BitMatrix, targets: readonly number[]): Block[] {
   const width = wordsPerRow(mask);
-  const row = (latent: number) => mask.words.slice(latent * width, (latent + 1) * width);
-  const equalRows = new Map<string, number[]>();
-  for (const target of [...new Set(targets)].sort((a, b) => a - b)) {
-    const key = row(target).join();
-    if (!equalRows.get(key)?.push(target)) equalRows.set(key, [target]);
-  }
-  const blocks = [...equalRows.values()]
+  const wanted = new Set(targets);
+  const blocks = blocksOf(mask)
+    .map((block) => block.filter((latent) => wanted.has(latent)))
+    .filter((latents) => latents.length > 0)
     .map((latents) => ({ latents, below: [] as Block[], reach: onesInRow(mask, latents[0]).length }))
     .filter(({ reach }) => reach > 1)
     .sort((a, b) => a.reach - b.reach);
 
   blocks.forEach((block, position) => {
-    const uncovered = row(block.latents[0]);
+    const uncovered = mask.words.slice(block.latents[0] * width, (block.latents[0] + 1) * width);
     for (let other = position - 1; other >= 0; other--) {
       const [latent] = blocks[other].latents;
       if ((uncovered[latent >>> 5] & (1 << latent)) === 0) continue;
@@ -45,20 +44,9 @@ export function latentsOf(blocks: readonly Block[]): number[] {
 
 /** Groups of blocks that constrain each other, the largest first. */
 export function connectedGroups(blocks: readonly Block[]): Block[][] {
-  const neighbours = new Map(blocks.map((block) => [block, [...block.below]]));
-  for (const block of blocks) for (const lower of block.below) neighbours.get(lower)!.push(block);
-  const groupOf = new Map<Block, Block[]>();
-  for (const block of blocks) {
-    if (!groupOf.has(block)) {
-      const [group, reached] = [[] as Block[], new Set([block])];
-      for (const member of reached) {
-        groupOf.set(member, group);
-        for (const next of neighbours.get(member)!) reached.add(next);
-      }
-    }
-    groupOf.get(block)!.push(block);
-  }
-  return [...new Set(groupOf.values())].sort((a, b) => latentsOf(b).length - latentsOf(a).length);
+  return groupsSharingMembers(blocks.map((block) => [block, ...block.below]))
+    .map((group) => group.map((position) => blocks[position]))
+    .sort((a, b) => latentsOf(b).length - latentsOf(a).length);
 }
 
 /** The chain of blocks, each below the next, with the greatest total weight. Blocks that weigh nothing are left out. */

@@ -1,4 +1,5 @@
 import { getBit } from '../../math/bit-matrix.js';
+import { range } from '../../math/partition.js';
 import type { CappedProblem } from './balance.js';
 import { chainPartition, latentsOf, type Assignment } from './blocks.js';
 import { EdgeBounds } from './bounds.js';
@@ -67,6 +68,6 @@ export function searchCapped({ mask, groups, cap }: CappedProblem, actions: numb
   }
 
   if (!assign(0, actions * cap, ~1, 0)) return null;
-  const all = Array.from({ length: actions }, (_, action) => action);
+  const all = range(actions);
   return new Map(latents.map((latent, at) => [latent, all.filter((action) => (sets[at] >>> action) & 1)]));
 }

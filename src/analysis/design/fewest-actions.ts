@@ -1,5 +1,6 @@
 import type { BitMatrix } from '../../math/bit-matrix.js';
 import type { Budget } from '../../math/budget.js';
+import { range } from '../../math/partition.js';
 import { balance, type CappedProblem } from './balance.js';
 import {
   chainPartition,
@@ -40,7 +41,7 @@ const DEFAULT_STEPS = 4e8;
  * target and not on the other. The actions always do that, however soon the search is stopped.
  */
 export function fewestActions(mask: BitMatrix, options: SearchOptions): Design {
-  const { targets = Array.from({ length: mask.rows }, (_, latent) => latent), maxTargets: cap = Infinity } = options;
+  const { targets = range(mask.rows), maxTargets: cap = Infinity } = options;
   const effort = new Effort(options.budget, DEFAULT_STEPS * (options.effort ?? 1));
   const groups = connectedGroups(openBlocks(mask, targets));
   let { actions, lowerBound } = withoutCap(groups, effort);

@@ -1,0 +1,154 @@
+import { applyEdits, type Edit } from '../../language/edits.js';
+import { readModel, type Reading } from '../../language/read-model.js';
+import { zeroBits } from '../../math/bit-matrix.js';
+import { Budget } from '../../math/budget.js';
+import { range } from '../../math/partition.js';
+import { InputError } from '../../model/input-error.js';
+import type { ModelFiles } from '../../model/model-files.js';
+import { checkModel, DEFAULT_BUDGET_SECONDS, type CheckOptions } from '../check.js';
+import type { Report } from '../report.js';
+import { consistencyMask } from '../sparsity/mask.js';
+import { counted, listed } from '../wording.js';
+import { fewestActions, type Design } from './fewest-actions.js';
+import { firstAttempt, needsOf, nextAttempt, NO_CHANGE, type Attempt, type Goal } from './mend-guarantee.js';
+import { resolveTargets } from './targets.js';
+import { levelsFor, writeDesign } from './write-design.js';
+
+export interface DesignOptions extends CheckOptions {
+  readonly files: ModelFiles;
+  /** Latents, arrays, ranges or factors; all latents if left out. */
+  readonly targets?: readonly string[];
+  /** The most latents that one new action may act on. */
+  readonly maxTargets?: number;
+  /** How long to search before settling for a gap, as a multiple of the default. */
+  readonly effort?: number;
+}
+
+/** Plain data: `untangle design --json` prints it. */
+export interface DesignPlan {
+  /** The minimum in a sentence. */
+  readonly summary: string;
+  /** The fewest new actions for the graph's mask, each as the latents that it acts on. */
+  readonly actions: readonly (readonly string[])[];
+  readonly optimal: boolean;
+  readonly lowerBound: number;
+  /** For each of `actions`, how many levels with independent effects it needs. */
+  readonly levels: readonly number[];
+  /** What else the guarantee needs, in sentences. The edits hold all of it. */
+  readonly needs: readonly string[];
+  /** The actions that the edits declare: `actions`, unless `needs` calls for more. */
+  readonly inserted: readonly { readonly name: string; readonly targets: readonly string[]; readonly levels: number }[];
+  /** What the last edit adds at the end of the model. */
+  readonly lines: readonly string[];
+  /** In the order of the text, and none where nothing is to be done. */
+  readonly edits: readonly Edit[];
+  /** The check of the edited text. */
+  readonly after: {
+    /** Whether the guarantee covers every target. */
+    readonly guaranteed: boolean;
+    /** Whether nothing remains. */
+    readonly clean: boolean;
+    readonly headline: string;
+    /** Why a target is not covered, and the check's errors and warnings. */
+    readonly remaining: readonly string[];
+  };
+}
+
+/** Designs the fewest interventions, writes them into the model and checks it again. Refuses a model with errors. */
+export function planDesign(text: string, options: DesignOptions): DesignPlan {
+  const { files, maxTargets = Infinity, effort, budget = Budget.ofSeconds(DEFAULT_BUDGET_SECONDS) } = options;
+  if (!(maxTargets >= 1)) throw new InputError('An action must be allowed at least one target.', 'usage');
+  // No edit touches the generator, so its slow analysis waits for the last check.
+  const checkDynamics = ({ source, model, findings }: Reading) =>
+    checkModel(
+      source.text,
+      { model: { ...model, generator: undefined }, findings },
+      { ...options, budget: budget.share(0.4) },
+    );
+
+  const reading = readModel(text, files);
+  const { model } = reading;
+  const before = checkDynamics(reading);
+  refuseBroken(before, model.latents.length);
+  const size = model.latents.length;
+  const targets = options.targets?.length ? resolveTargets(reading, files, options.targets) : range(size);
+  const namesOf = (latents: readonly number[]) => latents.map((latent) => model.latents[latent].name);
+  const missing = ({ sparsity }: Report) => {
+    const identified = new Set(sparsity?.guarantee.identified);
+    return namesOf(targets).filter((name) => !identified.has(name));
+  };
+
+  const { time = zeroBits(size, size), action = zeroBits(size, model.actions.length) } = before.sparsity ?? {};
+  const search = (mask: Goal['mask']) =>
+    fewestActions(mask, { targets, maxTargets, effort, budget: budget.share(0.5) });
+  const graphMask = before.sparsity?.mask ?? consistencyMask(time, action);
+  const minimum = search(graphMask);
+
+  const write = (attempt: Attempt) => {
+    const written = writeDesign(reading, files, action, attempt);
+    return { ...attempt, ...written, edited: readModel(applyEdits(text, written.edits), files) };
+  };
+  const usesTime = before.sparsity?.variability.time.status !== 'fails';
+  function mend() {
+    const mask = usesTime ? graphMask : consistencyMask(zeroBits(size, size), action);
+    const goal = { model, time, action, mask, targets, maxTargets };
+    let best;
+    let attempt: Attempt | undefined = firstAttempt(goal, (usesTime ? minimum : search(mask)).actions);
+    while (attempt) {
+      const written = write(attempt);
+      const report = checkDynamics(written.edited);
+      const left = missing(report).length;
+      if (!best || left < best.left) best = { ...written, left };
+      attempt = left > 0 && report.sparsity ? nextAttempt(goal, attempt, report.sparsity) : undefined;
+    }
+    return best!;
+  }
+  const chosen = missing(before).length === 0 ? write(NO_CHANGE) : mend();
+
+  const after = checkModel(chosen.edited.source.text, chosen.edited, { ...options, budget });
+  refuseBroken({ ...after, file: `${after.file} with the new actions` }, size);
+  return {
+    summary: summarise(minimum, targets.length === size ? 'every latent' : listed(namesOf(targets)), maxTargets),
+    actions: minimum.actions.map(namesOf),
+    optimal: minimum.optimal,
+    lowerBound: minimum.lowerBound,
+    levels: minimum.actions.map(levelsFor),
+    needs: [...(usesTime || chosen.edits.length === 0 ? [] : [WITHOUT_TIME]), ...needsOf(model, chosen)],
+    inserted: chosen.actions.map((latents, k) => ({
+      name: chosen.names[k],
+      targets: namesOf(latents),
+      levels: levelsFor(latents),
+    })),
+    lines: chosen.lines,
+    edits: chosen.edits,
+    after: outcomeOf(after, missing(after)),
+  };
+}
+
+const WITHOUT_TIME =
+  'Actions that tell the latents apart by themselves, since the time edges do not vary enough to count.';
+
+function refuseBroken({ broken, diagnostics, file }: Report, latents: number): void {
+  const fault = broken ? diagnostics.find(({ severity }) => severity === 'error') : undefined;
+  if (fault) throw new InputError(`${file}:${fault.line}:${fault.column}: ${fault.message}`);
+  if (latents === 0) throw new InputError(`${file} declares no latents, so there is nothing to design for.`);
+}
+
+function summarise({ actions, optimal, lowerBound }: Design, subject: string, maxTargets: number): string {
+  if (actions.length === 0) return `The graph's mask needs no new action to identify ${subject}.`;
+  const capped = maxTargets < Infinity ? ` with at most ${counted(maxTargets, 'target')} each` : '';
+  const proof = optimal
+    ? 'No fewer will do.'
+    : `At least ${lowerBound} are needed; the search could not settle whether fewer than ${actions.length} will do.`;
+  return `${counted(actions.length, 'new action')}${capped} can identify ${subject}. ${proof}`;
+}
+
+function outcomeOf({ headline, sparsity, diagnostics }: Report, missing: readonly string[]): DesignPlan['after'] {
+  const guarantee = sparsity?.guarantee;
+  const guaranteed = missing.length === 0 && !guarantee?.undecided;
+  const faults = diagnostics.filter(({ severity }) => severity !== 'info').map(({ message }) => message);
+  const remaining = [
+    ...new Set(guaranteed || !guarantee ? faults : [guarantee.reason, ...guarantee.remedies, ...faults]),
+  ];
+  return { guaranteed, clean: guaranteed && remaining.length === 0, headline, remaining };
+}
