@@ -10,6 +10,8 @@ import { createModelsView } from './models-view.js';
 import { Models } from './models.js';
 import { newModel } from './new-model.js';
 import { showFailure } from './prompts.js';
+import { restoreScorePanels } from './score/score-panel.js';
+import { scoreRepresentation } from './score/score-representation.js';
 import { showModel } from './source-edits.js';
 import { createStatusBarItem } from './status-bar.js';
 import { registerTraining } from './training/register-training.js';
@@ -39,11 +41,13 @@ export function activate(context: ExtensionContext): void {
     designInterventions: withModel((uri) => designInterventions(models, uri)),
     exportReport: withModel((uri) => exportReport(extensionUri, models, uri)),
     importGraph: (uri) => importGraph(extensionUri, uri),
+    scoreRepresentation: () => scoreRepresentation(extensionUri, models),
   };
 
   context.subscriptions.push(
     models,
     panel,
+    restoreScorePanels(extensionUri),
     createModelsView(models),
     createStatusBarItem(models),
     ...Object.entries(handlers).map(([name, handler]) =>

@@ -4,13 +4,14 @@ import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import type { Question } from './jobs/jobs.js';
 import { runJob } from './jobs/run-job.js';
 import { openNewModel } from './new-model.js';
-import { askForArray, askForFile, folderOf } from './prompts.js';
+import { askForArray, folderOf } from './prompts.js';
 
 const TITLE = 'Import Graph';
 
 /** Turns a graph file into an untitled model, asking only what the file leaves open. */
 export async function importGraph(extensionUri: Uri, chosen: Uri | undefined): Promise<void> {
-  const uri = chosen ?? (await askForFile(TITLE, folderOf(window.activeTextEditor?.document.uri)));
+  const defaultUri = folderOf(window.activeTextEditor?.document.uri);
+  const uri = chosen ?? (await window.showOpenDialog({ title: TITLE, defaultUri, openLabel: 'Import' }))?.[0];
   if (!uri) return;
   const name = path.basename(uri.fsPath);
   let input = { file: uri.fsPath, options: {} as GraphOptions };

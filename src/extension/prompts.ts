@@ -28,10 +28,6 @@ export async function saveAs(
   return target;
 }
 
-export async function askForFile(title: string, folder: Uri): Promise<Uri | undefined> {
-  return (await window.showOpenDialog({ title, defaultUri: folder, openLabel: 'Choose' }))?.[0];
-}
-
 /** Which array of an archive is meant, as `file.npz:key`. */
 export async function askForArray(archive: Uri, keys: readonly string[], title?: string): Promise<string | undefined> {
   const placeHolder = `Which array of ${path.basename(archive.fsPath)}?`;

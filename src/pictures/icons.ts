@@ -22,3 +22,10 @@ export function icon(name: IconName, label?: string): Markup {
   const role = label ? markup`role="img" aria-label="${label}"` : markup`aria-hidden="true"`;
   return markup`<svg class="icon" viewBox="0 0 16 16" ${role}><path d="${ICON_PATHS[name]}"/></svg>`;
 }
+
+const OUTCOME_ICONS = { good: 'holds', partial: 'mixed', bad: 'fails', unknown: 'unknown', error: 'warning' } as const;
+
+/** For the card at the top of a panel. */
+export function outcomeIcon(outcome: keyof typeof OUTCOME_ICONS): Markup {
+  return icon(OUTCOME_ICONS[outcome]);
+}

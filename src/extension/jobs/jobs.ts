@@ -1,11 +1,19 @@
 // Work on users' files, which may be large. It runs in a child process, so the extension host stays free.
 import type { GraphOptions } from '../../formats/graphs/graph-options.js';
 import type { Decision } from '../../formats/needs-decision.js';
+import type { ScoreRequest } from '../../workspace/score-files.js';
 
 export const JOBS = {
   async importGraph({ file, options }: { file: string; options: GraphOptions }) {
-    const { readModelSource } = await import('../../workspace/model-source.js');
-    return readModelSource(file, options);
+    const { readGraphFile } = await import('../../workspace/model-source.js');
+    return readGraphFile(file, options);
+  },
+  /** Only to learn whether the user must say which array of an archive is meant. */
+  async openArray(file: string) {
+    await (await import('../../workspace/read-array.js')).readArray(file);
+  },
+  async score(request: ScoreRequest) {
+    return (await import('../../workspace/score-files.js')).scoreFiles(request);
   },
 };
 

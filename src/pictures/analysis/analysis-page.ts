@@ -1,7 +1,7 @@
 // The whole analysis as markup, for the panel and for the exported page alike.
-import type { Diagnostic, Report } from '../../analysis/report.js';
+import type { Diagnostic } from '../../analysis/report.js';
 import { figureMarkup } from '../figure.js';
-import { icon, type IconName } from '../icons.js';
+import { icon, outcomeIcon } from '../icons.js';
 import { markup, type Content, type Markup } from '../markup.js';
 import { mechanismSections } from './mechanism-sections.js';
 import { guaranteeSummary, sparsitySections } from './sparsity-sections.js';
@@ -13,13 +13,6 @@ export interface AnalysisPage {
   readonly figures: ReadonlyMap<string, AnalysisFigure>;
 }
 
-const OUTCOME_ICONS: Record<Report['outcome'], IconName> = {
-  good: 'holds',
-  partial: 'mixed',
-  bad: 'fails',
-  unknown: 'unknown',
-  error: 'warning',
-};
 const MOST_PROBLEMS = 5;
 const ASSUMPTIONS = /-variability$|^varying-noise$|^rank-deficient$/;
 
@@ -50,7 +43,7 @@ function verdictCard({ report, pending }: Shown): Markup {
   const { outcome, headline, broken, sparsity, mechanisms } = report;
   const canDesign = outcome !== 'error' && sparsity && sparsity.guarantee.identified.length < sparsity.latents.length;
   const hint = (text: Content) => markup`<p class="muted">${text}</p>`;
-  return markup`<div class="card ${outcome}">${icon(OUTCOME_ICONS[outcome])}<div>
+  return markup`<div class="card ${outcome}">${outcomeIcon(outcome)}<div>
     <h1>${headline}</h1>
     ${outcome !== 'error' && sparsity && guaranteeSummary(sparsity)}
     ${problemList(report.diagnostics)}
