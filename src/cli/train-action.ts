@@ -1,7 +1,7 @@
 import { createRun, type OpenRun, type RunRequest } from '../learning/runs/create-run.js';
 import { readRun } from '../learning/runs/read-run.js';
 import { reopenRun } from '../learning/runs/reopen-run.js';
-import type { RunResult } from '../learning/runs/run-files.js';
+import { STOPPED_STATUS, type RunResult } from '../learning/runs/run-files.js';
 import { dataText } from '../learning/runs/run-words.js';
 import { flagOf } from '../learning/runs/settings.js';
 import { trainRun } from '../learning/runs/train-run.js';
@@ -18,7 +18,6 @@ export interface TrainOptions extends Omit<RunRequest, 'file'> {
 
 /** These cannot change the result. */
 const FREE_ON_RESUMING = ['resume', 'data', 'checkpointEvery', 'json'];
-const STOPPED_STATUS = 130;
 /** How long a run whose parent has gone may take to reach a checkpoint. */
 const GRACE_MS = 3000;
 

@@ -1,5 +1,77 @@
-import type { ExtensionContext } from 'vscode';
+// Training in the editor. Runs are child processes, and all that is known of them is read from their folders.
+import { commands, Uri, window, type ExtensionContext, type TreeItem } from 'vscode';
+import type { RunStatus } from '../../learning/runs/run-files.js';
+import { showFailure } from '../prompts.js';
+import { askHowToTrain, requireTrust } from './ask-how-to-train.js';
+import { RunPanels } from './run-panels.js';
+import { createRunsView, runItem } from './runs-view.js';
+import { Runs } from './runs.js';
 
-export function registerTraining(context: ExtensionContext): void {
-  void context;
+/** What a command is given: text by a code lens, a URI by a menu, an item by the side bar, nothing by the palette. */
+type Subject = string | Uri | TreeItem | undefined;
+
+export function registerTraining({ extensionUri, subscriptions }: ExtensionContext): void {
+  const runs = new Runs(extensionUri);
+  const panels = new RunPanels(extensionUri, runs);
+
+  async function choices(status?: RunStatus) {
+    const all = await runs.all();
+    return all
+      .filter(({ state }) => !status || state?.status === status)
+      .map((run) => ({ label: run.name, description: runItem(run).description, folder: run.folder }));
+  }
+
+  const withRun = (status: RunStatus | undefined, act: (folder: string) => void) => async (subject: Subject) => {
+    const given = uriOf(subject)?.fsPath;
+    if (given) return act(given);
+    const items = await choices(status);
+    if (items.length === 0) return void window.showInformationMessage(`No run is ${status ?? 'in this workspace'}.`);
+    const chosen = items.length === 1 ? items[0] : await window.showQuickPick(items, { placeHolder: 'Which run?' });
+    if (chosen) act(chosen.folder);
+  };
+
+  const handlers: Record<string, (subject: Subject, selection?: readonly Subject[]) => Promise<void>> = {
+    async train(subject) {
+      requireTrust();
+      // From the view's title, the argument is whichever run is selected there.
+      const model = typeof subject === 'string' || subject instanceof Uri ? uriOf(subject) : undefined;
+      const plan = await askHowToTrain(model, (folder) => runs.isTraining(folder));
+      if (!plan) return;
+      runs.train(plan.folder, plan.options);
+      panels.show([plan.folder]);
+    },
+    openRun: withRun(undefined, (folder) => panels.show([folder])),
+    stopRun: withRun('running', (folder) => runs.stop(folder)),
+    resumeRun: withRun('interrupted', (folder) => {
+      requireTrust();
+      runs.train(folder, ['--resume', folder]);
+      panels.show([folder]);
+    }),
+    async compareRuns(subject, selection = []) {
+      const selected = (selection.length > 0 ? selection : [subject]).flatMap((item) => uriOf(item)?.fsPath ?? []);
+      if (selected.length > 1) return panels.show(selected);
+      const all = await choices();
+      if (all.length < 2)
+        return void window.showInformationMessage('There must be two runs to compare. Train another.');
+      const items = all.map((item) => ({ ...item, picked: all.length === 2 || selected.includes(item.folder) }));
+      const chosen = await window.showQuickPick(items, { title: 'Compare Runs', canPickMany: true });
+      if (chosen?.length) panels.show(chosen.map(({ folder }) => folder));
+    },
+  };
+
+  subscriptions.push(
+    runs,
+    panels,
+    createRunsView(runs),
+    ...Object.entries(handlers).map(([name, handler]) =>
+      commands.registerCommand(`untangle.${name}`, (subject: Subject, selection?: Subject[]) =>
+        handler(subject, Array.isArray(selection) ? selection : []).catch(showFailure),
+      ),
+    ),
+  );
+}
+
+function uriOf(subject: Subject): Uri | undefined {
+  if (typeof subject === 'string') return Uri.parse(subject);
+  return subject instanceof Uri ? subject : subject?.resourceUri;
 }

@@ -4,6 +4,7 @@ import { formatRational } from '../../math/rational.js';
 import type { Domain, Model } from '../../model/model.js';
 import type { Observations } from '../estimator.js';
 import type { ActionGroup } from './run-files.js';
+import { LEARNED } from './run-words.js';
 
 /** A column with more distinct values is taken to be continuous. */
 const MOST_LEVELS = 32;
@@ -24,7 +25,7 @@ function domainText(domain: Domain): string {
 
 /** As the data shows them. Neighbouring flags that are never on together are one regime. */
 export function observedActions({ a, actions }: Observations, header: readonly string[] = []): ActionGroup[] {
-  const isUsable = new Set(header.filter((name) => name && !name.startsWith('z_hat'))).size === actions;
+  const isUsable = new Set(header.filter((name) => name && !name.startsWith(LEARNED))).size === actions;
   const nameOf = (column: number) => (isUsable ? header[column] : `a[${column + 1}]`);
   const levels = range(actions).map((column) => {
     const seen = new Set<number>();

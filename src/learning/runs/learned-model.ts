@@ -1,14 +1,8 @@
 // A learned graph as a model file, so that its analysis says which of the learned latents are identified.
 import { quoteName, splitElement, writeName, writeNames } from '../../language/names.js';
-import { range } from '../../math/partition.js';
 import type { Graphs } from '../estimator.js';
 import type { ActionGroup } from './run-files.js';
-
-export const LEARNED = 'z_hat';
-
-export function learnedNames(count: number): string[] {
-  return range(count).map((i) => `${LEARNED}[${i + 1}]`);
-}
+import { LEARNED, learnedNames } from './run-words.js';
 
 export function learnedModel({ time, action }: Graphs, actions: readonly ActionGroup[]): string {
   const latents = learnedNames(time.length);

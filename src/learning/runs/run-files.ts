@@ -7,6 +7,9 @@ export const RUN_FORMAT = 'untangle-run';
 /** Raise it when a file changes its meaning, and keep reading the older ones. */
 export const RUN_VERSION = 1;
 
+/** The exit status of a run that was stopped, as after Ctrl+C. */
+export const STOPPED_STATUS = 130;
+
 export const RUN_FILES = {
   record: 'run.json',
   model: 'model.ident',

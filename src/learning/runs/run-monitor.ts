@@ -32,6 +32,8 @@ export class RunMonitor {
   private readonly earlierSeconds: number;
   private readonly timeLeft = new TimeLeft();
   private readonly due: Record<'scores' | 'progress' | 'checkpoint', number>;
+  /** Where the latest curve point was taken. */
+  private last?: { stage: string; fraction: number; seconds: number };
   private permutation: RunProgress['permutation'];
 
   constructor(
@@ -58,7 +60,7 @@ export class RunMonitor {
     this.hasBegun = true;
     requireFinite(progress);
     const stopping = this.watching.signal.aborted || existsSync(this.file('stop'));
-    await this.addCurvePoint(progress);
+    if (this.isNews(progress)) await this.addCurvePoint(progress);
     await this.whenDue('progress', stopping, PROGRESS_SECONDS, () => this.publish(progress));
     if (progress.checkpoint) {
       await this.whenDue('checkpoint', stopping, this.watching.checkpointSeconds, async () => {
@@ -68,6 +70,14 @@ export class RunMonitor {
     }
     if (stopping) throw new Stopped();
   };
+
+  /** Even a run of days leaves only a few thousand points. */
+  private isNews({ stage, fraction }: Progress): boolean {
+    const { last, seconds } = this;
+    const isNews = stage !== last?.stage || fraction >= last.fraction + 0.001 || seconds >= 1.01 * last.seconds + 0.25;
+    if (isNews) this.last = { stage, fraction, seconds };
+    return isNews;
+  }
 
   private async addCurvePoint(progress: Progress): Promise<void> {
     const { step, stage, curves } = progress;

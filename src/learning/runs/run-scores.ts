@@ -5,7 +5,7 @@ import { scoreRepresentation } from '../../scores/score-representation.js';
 import type { Scores } from '../../scores/scores.js';
 import type { Graphs } from '../estimator.js';
 import type { OpenRun } from './create-run.js';
-import { learnedNames } from './learned-model.js';
+import { learnedNames } from './run-words.js';
 
 /** `latents` are those of all samples, or of the first few. Null where the truth is not known. */
 export function runScores({ data, record }: OpenRun, latents: Float32Array, learned?: Graphs): Scores | null {

@@ -1,5 +1,6 @@
 // What a run amounts to, in the same words for the terminal and the editor.
 import { agreeing, counted, listed } from '../../analysis/wording.js';
+import { range } from '../../math/partition.js';
 import type { DataRecord, RunProgress, RunResult } from './run-files.js';
 
 export interface RunVerdict {
@@ -9,6 +10,13 @@ export interface RunVerdict {
 }
 
 export const SCORE_NAMES = { mcc: 'MCC', rCon: 'R_con', r: 'R', shd: 'SHD' } as const;
+
+/** The learned latents are named after their file. */
+export const LEARNED = 'z_hat';
+
+export function learnedNames(count: number): string[] {
+  return range(count).map((i) => `${LEARNED}[${i + 1}]`);
+}
 
 export function runVerdict(result: RunResult): RunVerdict {
   if (result.status === 'diverged') return { outcome: 'bad', headline: 'Training diverged.', details: [result.cause] };

@@ -15,7 +15,7 @@ import type { Windows } from './windows.js';
 const EXAMPLES = 4096;
 const LEAST_EXPLAINED = 0.9;
 /** The share of a latent's variance that a parent whose edge was dropped may still predict. */
-const MOST_DROPPED = 0.01;
+const MOST_DROPPED = 0.004;
 const BINS = 12;
 
 export async function judgeVae(
@@ -45,7 +45,6 @@ export async function judgeVae(
     unusedLatents: range(latents).filter((i) => seen.uncertainty[i] > variances[i]).length,
     undecidedEdges: undecided(probabilities),
     droppedEffect,
-    unpredicted: Math.max(...columnScales(seen.residuals, latents).deviations.map((d, i) => (d * d) / variances[i])),
   };
 
   const overBudget = (pressure.kind === 'constrained' ? pressure.budgets : []).some(

@@ -1,0 +1,59 @@
+import { Disposable, EventEmitter, ThemeColor, ThemeIcon, Uri, window, workspace, type TreeItem } from 'vscode';
+import { dataText, runVerdict, scoreTexts } from '../../learning/runs/run-words.js';
+import type { RunState } from '../../learning/runs/run-files.js';
+import { statusText, type ListedRun } from '../../pictures/training/shown-run.js';
+import { OUTCOME_ICONS } from '../verdict-label.js';
+import type { Runs } from './runs.js';
+
+/** The side bar's list of runs. */
+export function createRunsView(runs: Runs): Disposable {
+  const changed = new EventEmitter<void>();
+  const descriptions = new Map<string, string | undefined>();
+  return Disposable.from(
+    changed,
+    // Redrawing for nothing would close a tooltip twice a second.
+    runs.onChange((folder) => {
+      const { state } = runs.get(folder);
+      const description = state && describe(state);
+      if (descriptions.get(folder) !== description) changed.fire();
+      descriptions.set(folder, description);
+    }),
+    window.createTreeView<TreeItem>('untangle.runs', {
+      canSelectMany: true,
+      treeDataProvider: {
+        onDidChangeTreeData: changed.event,
+        getTreeItem: (item) => item,
+        getChildren: async (parent) => (parent ? [] : (await runs.all()).map(runItem)),
+      },
+    }),
+  );
+}
+
+export function runItem({ folder, name, state }: ListedRun): TreeItem & { description: string } {
+  const { status, record, result } = state!;
+  const uri = Uri.file(folder);
+  const verdict = result && runVerdict(result);
+  const look = verdict && OUTCOME_ICONS[verdict.outcome];
+  return {
+    id: folder,
+    resourceUri: uri,
+    label: name,
+    description: describe(state!),
+    tooltip: [workspace.asRelativePath(uri), `${record.estimator} on ${dataText(record.data)}`, verdict?.headline]
+      .join('\n')
+      .trim(),
+    iconPath: look
+      ? new ThemeIcon(look.icon, new ThemeColor(look.colour))
+      : new ThemeIcon(status === 'running' ? 'loading~spin' : 'debug-pause'),
+    contextValue: result ? 'finished' : status,
+    command: { command: 'untangle.openRun', title: 'Open Run', arguments: [uri] },
+  };
+}
+
+function describe(state: RunState): string {
+  const { result } = state;
+  if (result?.status !== 'finished' || !result.fit.good || !result.scores) return statusText(state);
+  const { shd, rCon, mcc } = result.scores;
+  const scores = scoreTexts(rCon === null ? { mcc } : { rCon, shd });
+  return scores.map((score) => score.join(' ')).join(' · ');
+}

@@ -1,0 +1,68 @@
+// Which curves go into which chart. The panel draws them.
+import { capitalised } from '../../analysis/wording.js';
+import type { CurvePoint } from '../../learning/runs/run-files.js';
+import { SCORE_NAMES } from '../../learning/runs/run-words.js';
+import type { ShownRun } from './shown-run.js';
+
+export interface Chart {
+  readonly title: string;
+  readonly series: readonly Series[];
+}
+
+export interface Series {
+  readonly label: string;
+  /** Which of the panel's line styles it gets. */
+  readonly style: number;
+  readonly steps: readonly number[];
+  /** Null where a stage does not have this curve. */
+  readonly values: readonly (number | null)[];
+}
+
+const CHART_OF: Readonly<Record<string, string>> = { edges: 'Edges', budget: 'Edges', multiplier: 'Multiplier' };
+const [LOSS, SCORES] = ['Loss terms', 'Scores against the truth'];
+
+export function runCharts({ curves }: ShownRun): Chart[] {
+  const all = curvesOf(curves);
+  return [LOSS, 'Edges', 'Multiplier', SCORES].flatMap((title) => {
+    const series = all.filter(({ chart }) => chart === title).map((curve, style) => ({ ...curve, style }));
+    return series.length > 0 ? { title, series } : [];
+  });
+}
+
+/** A chart for each curve that several runs have, with a line for each run. */
+export function comparisonCharts(runs: readonly ShownRun[]): Chart[] {
+  const all = runs.flatMap(({ name, curves }, style) => curvesOf(curves).map((curve) => ({ ...curve, name, style })));
+  const labels = new Set(
+    all.toSorted((a, b) => +(b.chart === SCORES) - +(a.chart === SCORES)).map(({ label }) => label),
+  );
+  return [...labels].flatMap((label) => {
+    const series = all.filter((curve) => curve.label === label).map((curve) => ({ ...curve, label: curve.name }));
+    return series.length > 1 && label !== 'budget' ? { title: capitalised(label), series } : [];
+  });
+}
+
+function curvesOf(points: readonly CurvePoint[]) {
+  // A chart takes one value a step.
+  const distinct = (list: readonly CurvePoint[]) => list.filter(({ step }, i) => step !== list[i + 1]?.step);
+  const [measured, scored] = [distinct(points), distinct(points.filter(({ scores }) => scores))];
+  const curve = (
+    chart: string,
+    label: string,
+    from: CurvePoint[],
+    read: (point: CurvePoint) => number | undefined,
+  ) => ({
+    chart,
+    label,
+    steps: from.map(({ step }) => step),
+    values: from.map((point) => read(point) ?? null),
+  });
+  const names = new Set(points.flatMap(({ values }) => Object.keys(values)));
+  return [
+    ...[...names].map((name) =>
+      curve(CHART_OF[name] ?? LOSS, name === 'kl' ? 'KL' : name, measured, (p) => p.values[name]),
+    ),
+    ...Object.entries(SCORE_NAMES)
+      .filter(([key]) => scored.some(({ scores }) => key in scores!))
+      .map(([key, label]) => curve(SCORES, label, scored, (point) => point.scores![key])),
+  ];
+}

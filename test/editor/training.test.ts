@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launchEditor, until } from './editor-driver.mjs';
+
+const MODEL = 'latent z[3]\naction a[3] in (-2, 2)\na[i] -> z[i] for i in 1..3\n';
+
+let editor, panel, folder;
+beforeAll(async () => {
+  editor = await launchEditor({ files: { 'push.ident': MODEL } });
+  folder = path.join(editor.workspace, 'runs', 'push-constrained-0');
+});
+afterAll(() => editor?.close());
+
+const row = (name) => editor.page.locator('.pane-body .monaco-list-row', { hasText: name });
+const lastStep = async () => {
+  const label = await panel.locator('[aria-label^="Loss terms"]').getAttribute('aria-label');
+  return Number(/up to step (\d+)/.exec(label)[1]);
+};
+const trainer = () =>
+  Number(
+    readdirSync(folder)
+      .join()
+      .match(/lock-(\d+)/)?.[1],
+  );
+const ps = (field, pid) => {
+  try {
+    return execFileSync('ps', ['-o', `${field}=`, '-p', String(pid)], { encoding: 'utf8' }).trim();
+  } catch {
+    return '';
+  }
+};
+const hasEnded = (pid) => /^(Z|$)/.test(ps('stat', pid));
+
+test('the code lens starts a run whose curve grows, and the panel stops it', async () => {
+  await editor.openFile('push.ident');
+  await editor.page.locator('.codelens-decoration a', { hasText: 'Train' }).first().click();
+  await editor.pick('constrained');
+  await editor.page.getByText('How many edges?').waitFor();
+  await editor.answer('Train', '3');
+  panel = await editor.webview('[aria-label^="Loss terms"]');
+  const first = await lastStep();
+  await until('the curve to grow', async () => (await lastStep()) > first);
+  expect(await panel.locator('#charts h3').allTextContents()).toEqual([
+    'Loss terms',
+    'Edges',
+    'Multiplier',
+    'Scores against the truth',
+  ]);
+  expect(await panel.locator('#sections h3').allTextContents()).toEqual(['Edge strengths so far', 'True graph']);
+
+  const pid = trainer();
+  await panel.locator('[data-command="stopRun"]').click();
+  await panel.locator('h2', { hasText: 'Stopped at' }).waitFor();
+  await until('the process to end', () => hasEnded(pid));
+  expect(existsSync(path.join(folder, 'checkpoint.safetensors'))).toBe(true);
+});
+
+test('the side bar resumes the run where it stopped', async () => {
+  const stoppedAt = await lastStep();
+  await editor.command('Untangle: Focus on Runs View');
+  await row('stopped at').hover();
+  await row('stopped at').getByLabel('Resume Run').click();
+  await row('training,').waitFor();
+  await until('the curve to grow again', async () => {
+    expect(await lastStep()).toBeGreaterThanOrEqual(stoppedAt);
+    return (await lastStep()) > stoppedAt;
+  });
+  expect(editor.errors).toEqual([]);
+});
+
+test('a run does not outlive an editor that is killed', async () => {
+  const pid = trainer();
+  process.kill(Number(ps('ppid', pid)), 'SIGKILL');
+  await until('the process to end', () => hasEnded(pid));
+  expect(existsSync(path.join(folder, 'result.json'))).toBe(false);
+});

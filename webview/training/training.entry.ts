@@ -1,0 +1,54 @@
+// The panel of one run, or of several side by side.
+import { RUN_COMMANDS, type HostMessage, type PanelMessage } from '../../src/extension/training/panel-messages.js';
+import { figureMarkup, type Figure } from '../../src/pictures/figure.js';
+import { markup, type Markup } from '../../src/pictures/markup.js';
+import { comparisonPage } from '../../src/pictures/training/comparison-page.js';
+import { runPage, type Page } from '../../src/pictures/training/run-page.js';
+import { enableExport } from '../shared/figure-export.js';
+import '../shared/panel.css';
+import '../shared/toolkit.js';
+import { Charts } from './charts.js';
+import './training.css';
+
+const host = acquireVsCodeApi<string[]>();
+const post = (message: PanelMessage) => host.postMessage(message);
+const main = document.querySelector('main')!;
+main.innerHTML = markup`<header id="heading"></header><div id="summary"></div>
+  <section id="curves" hidden><h2>Curves</h2><div id="charts"></div></section>
+  <div id="sections"></div><footer id="details"></footer>`.text;
+
+const charts = new Charts(document.getElementById('charts')!);
+const drawn = new Map<string, string>();
+let figures: Figure[] = [];
+
+enableExport((id) => figures.find((figure) => figure.id === id), post);
+document.addEventListener('click', (event) => {
+  const { command, run } = (event.target as Element).closest<HTMLElement>('[data-run]')?.dataset ?? {};
+  const type = RUN_COMMANDS.find((known) => known === command);
+  if (type) post({ type, run: Number(run) });
+});
+addEventListener('message', ({ data: { runs } }: MessageEvent<HostMessage>) => {
+  host.setState(runs.map(({ folder }) => folder));
+  show(runs.length > 1 ? comparisonPage(runs) : runPage(runs[0]));
+});
+post({ type: 'ready' });
+
+function show(page: Page): void {
+  const sections = page.sections.filter((section) => section.figures.length > 0);
+  figures = sections.flatMap((section) => section.figures);
+  main.classList.toggle('final', page.isFinal);
+  draw('heading', page.heading);
+  draw('summary', page.summary);
+  draw(
+    'sections',
+    markup`${sections.map(({ title, figures }) => markup`<h2>${title}</h2><div class="figures">${figures.map(figureMarkup)}</div>`)}`,
+  );
+  draw('details', page.details);
+  document.getElementById('curves')!.hidden = page.charts.length === 0;
+  charts.show(page.charts);
+}
+
+function draw(id: string, { text }: Markup): void {
+  if (drawn.get(id) !== text) document.getElementById(id)!.innerHTML = text;
+  drawn.set(id, text);
+}
