@@ -24,6 +24,9 @@ export interface WrittenDesign {
   readonly edits: readonly Edit[];
 }
 
+/** An action that needs more is declared as a continuous dose, which is also much quicker to check. */
+const MOST_LISTED_LEVELS = 8;
+
 /** An action with m targets needs m + 1 levels, or its m effects cannot be independent. */
 export const levelsFor = (targets: readonly unknown[]): number => targets.length + 1;
 
@@ -40,19 +43,11 @@ export function writeDesign(
   const arrays = new Set(source.names.globals.filter(({ kind }) => kind === 'latent').map(({ name }) => name.text));
   const effects = new Map<number, string[]>();
   changes.actions.forEach((targets, position) => {
-    const [name, levels] = [names[position], levelsFor(targets)];
-    draft.lines.push(
-      `action ${name} in {${levels === 2 ? '0, 1' : `0..${levels - 1}`}}`,
-      `${name} -> ${writeNames(
-        targets.map((latent) => model.latents[latent].name),
-        (array) => arrays.has(array),
-      )}`,
-    );
-    targets.forEach((latent, k) => {
-      // Over these levels the sines are orthogonal, so their independence is plain however many there are.
-      const effect = levels === 2 ? name : `sin(${k === 0 ? '' : `${k + 1} * `}pi * ${name} / ${levels})`;
-      effects.set(latent, [...(effects.get(latent) ?? []), effect]);
-    });
+    const name = names[position];
+    const { domain, effectOn } = dosing(name, levelsFor(targets));
+    const children = targets.map((latent) => model.latents[latent].name);
+    draft.lines.push(`action ${name} in ${domain}`, `${name} -> ${writeNames(children, (array) => arrays.has(array))}`);
+    targets.forEach((latent, k) => effects.set(latent, [...(effects.get(latent) ?? []), effectOn(k + 1)]));
   });
 
   const terms = [...effects].map(([latent, parts]) => {
@@ -66,4 +61,13 @@ export function writeDesign(
     if (domain?.kind === 'onehot' && !domain.control) draft.append(domain, ' or none');
   }
   return { names, lines: draft.lines.flatMap((line) => line.split('\n')), edits: draft.edits };
+}
+
+/** Effects that are orthogonal over the domain, so that their independence is plain however many there are. */
+function dosing(name: string, levels: number): { domain: string; effectOn: (target: number) => string } {
+  const times = (k: number) => (k === 1 ? '' : `${k} * `);
+  if (levels === 2) return { domain: '{0, 1}', effectOn: () => name };
+  return levels <= MOST_LISTED_LEVELS
+    ? { domain: `{0..${levels - 1}}`, effectOn: (k) => `sin(${times(k)}pi * ${name} / ${levels})` }
+    : { domain: `(-pi, pi) # at least ${levels} levels`, effectOn: (k) => `sin(${times(k)}${name})` };
 }

@@ -150,6 +150,7 @@ describe('mechanisms', () => {
       'param G = [1; 1]\nlatent z[2]\naction a\ngraph action = G\nnext z[i] = G[i, 1] * a^i for i in 1..2',
     ],
     ['a block of 40', 'latent z[40]\naction a\nnext z[i] = sin(i * a) for i in 1..40'],
+    ['50 pairs', 'latent z[100]\naction a[50]\nnext z[2*k-1..2*k] = [a[k], a[k]^2] for k in 1..50'],
   ])('%s', (_, text) => void expectClean(text));
 
   test('turns that gain nothing share a line', () => {
