@@ -25,13 +25,13 @@ test('keeps comments, lines and line ends, and aligns matrices', () => {
   const typed =
     '\n\n  # About  \nlatent x # one\naction push # two\n\n\n\nparam W=[ # rows\n1,-10;\n\n# second\n2/3,0 # last\n  ]\nparam V = [1,0;\n0,1]';
   const formatted = `# About
-latent x     # one
-action push  # two
+latent x    # one
+action push # two
 
-param W = [  # rows
+param W = [ # rows
     1, -10;
   # second
-  2/3,   0  # last
+  2/3,   0 # last
 ]
 param V = [1, 0;
            0, 1]

@@ -79,7 +79,7 @@ function alignComments(lines: readonly Line[]): string[] {
         if (lines[k].code.length <= WIDEST_ALIGNED) column = Math.max(column, lines[k].code.length);
       }
     }
-    return `${line.code.padEnd(column)}  ${line.comment}`;
+    return `${line.code.padEnd(column)} ${line.comment}`;
   });
 }
 

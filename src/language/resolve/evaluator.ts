@@ -11,7 +11,7 @@ import { located, type Context } from './context.js';
 import { Definitions } from './definitions.js';
 import { call } from './functions.js';
 import { select } from './indexing.js';
-import { lookUp, TOP, type Scope } from './scope.js';
+import { lookUp, quickWhole, TOP, type Scope } from './scope.js';
 import { describeShape, stack, transpose, type Value } from './values.js';
 
 /** Turns expressions into nodes of the graph, unrolling loops and arrays. */
@@ -19,6 +19,8 @@ export class Evaluator {
   readonly definitions: Definitions;
   /** The latents and actions, once all are declared. One whose declaration failed is missing. */
   variables?: ReadonlyMap<Binding, Value>;
+  /** Results of the model's own functions on numbers. A scene calls each many times with the same ones. */
+  readonly calls = new Map<string, Value>();
   private readonly literals = new Map<string, NodeId>();
   private readonly wholeNumbers = new Map<number, NodeId>();
 
@@ -184,21 +186,4 @@ export class Evaluator {
     this.literals.set(text, node);
     return node;
   }
-}
-
-/** Most indices are sums and products of loop variables and literals, which need neither nodes nor fractions. */
-function quickWhole(node: Expression, scope: Scope): number | undefined {
-  if (node.kind === 'name') return node.binding?.kind === 'local' ? lookUp(scope, node.binding)?.whole : undefined;
-  if (node.kind === 'number') return /^\d{1,15}$/.test(node.text) ? Number(node.text) : undefined;
-  if (node.kind === 'group') return quickWhole(node.operand, scope);
-  if (node.kind !== 'chain' || node.rest.length > 4) return undefined;
-  let result = quickWhole(node.first, scope);
-  for (const { operator, operand } of node.rest) {
-    const other = result === undefined ? undefined : quickWhole(operand, scope);
-    if (result === undefined || other === undefined) return undefined;
-    result =
-      operator === '+' ? result + other : operator === '-' ? result - other : operator === '*' ? result * other : NaN;
-    if (!Number.isSafeInteger(result)) return undefined;
-  }
-  return result;
 }

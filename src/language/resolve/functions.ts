@@ -110,16 +110,22 @@ function callDefined(evaluator: Evaluator, { callee, operands, loops }: Call, ou
     const message = `${quote(callee.text)} calls itself, so it would never end. Build each element of 'let h[i]' on the one before.`;
     throw new Problem('circular-definition', message, callee);
   }
+  const values = operands.map((operand) => evaluator.value(operand, outer));
+  evaluator.context.spend(STEPS_PER_CALL, callee);
+  const key = values.every((value) => typeof value === 'number') && `${definition.start} ${values.join()}`;
+  const known = key ? evaluator.calls.get(key) : undefined;
+  if (known !== undefined) return known;
   const { repeats } = outer;
   let scope: Scope = { binding, repeats, outer };
   parameters.forEach((parameter, position) => {
-    scope = { binding: parameter.binding, value: evaluator.value(operands[position], outer), repeats, outer: scope };
+    scope = { binding: parameter.binding, value: values[position], repeats, outer: scope };
   });
-  evaluator.context.spend(STEPS_PER_CALL, callee);
-  return evaluator.value(definition.value, scope);
+  const result = evaluator.value(definition.value, scope);
+  if (key) evaluator.calls.set(key, result);
+  return result;
 }
 
-const STEPS_PER_CALL = 10;
+const STEPS_PER_CALL = 15;
 
 function sumOverLoops(evaluator: Evaluator, node: Call, outer: Scope): Value {
   const { context } = evaluator;

@@ -3,7 +3,7 @@ import { count, Problem } from '../problem.js';
 import type { Index } from '../syntax/tree.js';
 import type { Evaluator } from './evaluator.js';
 import { checkPositional } from './labels.js';
-import type { Scope } from './scope.js';
+import { quickWhole, type Scope } from './scope.js';
 import {
   checkSize,
   describeShape,
@@ -14,12 +14,15 @@ import {
   sizeOf,
   valueOf,
   type Selection,
+  type Tensor,
   type Value,
 } from './values.js';
 
 /** `value[indices]`. `base` is the text that the value came from. */
 export function select(evaluator: Evaluator, value: Value, indices: readonly Index[], scope: Scope, base: Span): Value {
   if (indices.length === 0) return value;
+  const entry = typeof value !== 'number' && quickEntry(value, indices, scope);
+  if (entry !== false) return entry;
   const { context } = evaluator;
   const given = shapeOf(value);
   const shape = typeof value !== 'number' && indices.length === 1 && isLine(given) ? [value.items.length] : given;
@@ -30,9 +33,6 @@ export function select(evaluator: Evaluator, value: Value, indices: readonly Ind
   }
   checkPositional(value, base);
   const selection = evaluateIndices(evaluator, indices, scope, base, shape);
-  if (selection.every((axis) => typeof axis === 'number')) {
-    return value.items[selection.reduce((offset, position, axis) => offset * shape[axis] + position - 1, 0)];
-  }
   let offsets = [0];
   selection.forEach((axis, k) => {
     const next: number[] = [];
@@ -43,6 +43,18 @@ export function select(evaluator: Evaluator, value: Value, indices: readonly Ind
     selectedShape(selection),
     offsets.map((offset) => value.items[offset]),
   );
+}
+
+/** The usual case in a large loop, `G[i, j]`, without the lists that a general selection needs. */
+function quickEntry({ shape, items, labels }: Tensor, indices: readonly Index[], scope: Scope): number | false {
+  if (indices.length !== shape.length || labels?.mirrored) return false;
+  let offset = 0;
+  for (let axis = 0; axis < shape.length; axis++) {
+    const position = quickWhole(indices[axis], scope) ?? 0;
+    if (position < 1 || position > shape[axis]) return false;
+    offset = offset * shape[axis] + position - 1;
+  }
+  return items[offset];
 }
 
 /** The positions that indices stand for, checked against the lengths of the axes where those are known. */

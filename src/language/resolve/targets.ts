@@ -10,7 +10,9 @@ import { itemsOf } from './values.js';
 export function variablesOf(evaluator: Evaluator, target: Target, scope: Scope, rule: string): Variable[] {
   const { context } = evaluator;
   const binding = target.binding ?? target.name.binding!;
-  if (!['latent', 'action', 'factor', 'broken'].includes(binding.kind)) throw wrongKind(evaluator, target, rule);
+  const { kind } = binding;
+  if (kind !== 'latent' && kind !== 'action' && kind !== 'factor' && kind !== 'broken')
+    throw wrongKind(evaluator, target, rule);
   const value = target.binding
     ? evaluator.global(binding, target)
     : evaluator.element(target.name, target.indices, scope, target);
