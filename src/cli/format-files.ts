@@ -1,0 +1,46 @@
+import { buffer } from 'node:stream/consumers';
+import writeFileAtomic from 'write-file-atomic';
+import { locate } from '../analysis/locate.js';
+import { sourceOfBytes, textOf } from '../formats/byte-source.js';
+import { formatModel } from '../language/format/format-model.js';
+import { readSource } from '../language/read-model.js';
+import { ofKind } from '../language/syntax/tree.js';
+import { InputError } from '../model/input-error.js';
+import { modelsAt } from '../workspace/check-file.js';
+import { readModelSource } from '../workspace/model-source.js';
+
+/** Formats each file, whatever is wrong with the others, and gives the exit status. */
+export async function formatFiles(targets: readonly string[], checkOnly: boolean): Promise<number> {
+  let status = 0;
+  for (const file of targets.flatMap(modelsAt)) {
+    try {
+      status = Math.max(status, await formatFile(file, checkOnly));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      console.error(`error: ${error.message}`);
+      status = Math.max(status, error.kind === 'usage' ? 2 : 1);
+    }
+  }
+  return status;
+}
+
+async function formatFile(file: string, checkOnly: boolean): Promise<number> {
+  if (file !== '-' && !/\.ident$/i.test(file))
+    throw new InputError(`${file} is not an .ident file, so it is left alone.`, 'usage');
+  const text =
+    file === '-'
+      ? textOf(sourceOfBytes('The input', await buffer(process.stdin)), Infinity)
+      : (await readModelSource(file)).text;
+  const source = readSource(text);
+  const formatted = formatModel(source);
+  if (file === '-' && !checkOnly) process.stdout.write(formatted);
+  else if (formatted !== text) {
+    if (!checkOnly) await writeFileAtomic(file, formatted);
+    console.log(`${checkOnly ? 'Not formatted' : 'Formatted'}: ${file}`);
+  }
+  // The parser's findings come first, one for each broken statement.
+  const unread = source.findings.slice(0, source.complete ? ofKind(source.statements, 'broken').length : 1);
+  for (const { line, column, message } of locate(text, unread))
+    console.error(`${file}:${line}:${column}: left as it is: ${message}`);
+  return Number(unread.length > 0 || (checkOnly && formatted !== text));
+}

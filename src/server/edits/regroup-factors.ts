@@ -1,0 +1,122 @@
+import type { FinestFactor, TypeReport } from '../../analysis/report.js';
+import { listed } from '../../analysis/wording.js';
+import { insertAfter, replaceStatement, type Edit } from '../../language/edits.js';
+import { quoteName, splitElement, writeName } from '../../language/names.js';
+import type { Reading } from '../../language/read-model.js';
+import { ofKind, type Statement, type Target } from '../../language/syntax/tree.js';
+import { groupBy, Partition } from '../../math/partition.js';
+import type { Factor } from '../../model/model.js';
+import { statementAt } from '../features/lookup.js';
+import { writeVariables } from './write-variables.js';
+
+type Groups = readonly (readonly number[])[];
+
+/** Other ways to group the latents, by one type's finest factors: merged, split, and both. */
+export function regroupings(reading: Reading, results: Partial<TypeReport>): { title: string; edits: Edit[] }[] {
+  const { latents, factors } = reading.model;
+  const positions = new Map(latents.map(({ name }, position) => [name, position]));
+  const joined = (groups: Groups) => {
+    const partition = new Partition(latents.length);
+    for (const group of groups) partition.join(group);
+    return partition.groups();
+  };
+  const parts: readonly FinestFactor[] | undefined =
+    results.finest ?? results.components?.map((names) => ({ latents: names }));
+  if (!parts) return [];
+  const declared = factors.map((factor) => factor.latents);
+  // Parts that need new coordinates share latents, so they stay together.
+  const finest = joined(parts.map((part) => part.latents.map((name) => positions.get(name)!)));
+  const merged = results.independent?.status === 'fails' ? joined([...declared, ...finest]) : declared;
+  const split = results.finest && (results.irreducible?.status === 'fails' || merged !== declared) ? finest : declared;
+  const seen = new Set([JSON.stringify(declared)]);
+  return [merged, split].flatMap((groups) => {
+    if (seen.has(JSON.stringify(groups))) return [];
+    seen.add(JSON.stringify(groups));
+    return regroup(reading, groups) ?? [];
+  });
+}
+
+function regroup(reading: Reading, groups: Groups): { title: string; edits: Edit[] } | undefined {
+  const { model, source } = reading;
+  const [wanted, present] = [groups, model.factors.map(({ latents }) => latents)].map(
+    (list) => new Set(list.map(String)),
+  );
+  const dropped = model.factors.filter(({ latents }) => !wanted.has(String(latents)));
+  const added = groups.filter((group) => !present.has(String(group)));
+  const write = (group: readonly number[]) =>
+    writeVariables(
+      reading,
+      group.map((index) => ({ kind: 'latent', index })),
+    );
+  const statementOf = ({ span }: Factor) => statementAt(source, span.start)!;
+  const rewritten = new Set(dropped.map(statementOf).filter(({ kind }) => kind === 'factor'));
+  const kept = groupBy(
+    model.factors.filter(({ latents }) => wanted.has(String(latents))),
+    statementOf,
+  );
+  const nameFor = namer(reading, dropped);
+  const newLines = added
+    .filter((group) => group.length > 1)
+    .map((group) => `factor ${nameFor(group)} = ${write(group)}`);
+
+  // A loop's other factors are written out one by one, and the new ones take the place of the last statement.
+  const edits = [...rewritten].map((statement, position) => {
+    const lines = (kept.get(statement) ?? []).map(
+      ({ name, latents }) => `factor ${writeName(name)} = ${write(latents)}`,
+    );
+    return replaceStatement(source.text, statement, position === rewritten.size - 1 ? [...lines, ...newLines] : lines);
+  });
+  if (rewritten.size === 0)
+    edits.push(insertAfter(source.text, ofKind(source.statements, 'latent', 'factor').at(-1)!, newLines));
+
+  // What named an old factor keeps its meaning by naming the latents.
+  const bindings = new Set(
+    [...rewritten].map((statement) => ('target' in statement ? statement.target.name.binding! : undefined)),
+  );
+  for (const use of [...bindings].flatMap((binding) => binding!.uses)) {
+    const statement = statementAt(source, use.start)!;
+    if (statement.kind === 'factor' && statement.target.name === use) continue;
+    const target =
+      statement.loops.length === 0 &&
+      !rewritten.has(statement) &&
+      targetsOf(statement).find(({ name }) => name === use);
+    if (!target) return undefined;
+    edits.push({ start: target.start, end: target.end, text: writeVariables(reading, reading.variablesOf(target)) });
+  }
+
+  const names = listed(
+    dropped.map(({ name }) => name),
+    4,
+  );
+  const into = listed(
+    added.map((group) => (group.length > 1 ? `{${write(group)}}` : write(group))),
+    4,
+  );
+  const isWithin = (part: readonly number[], whole: readonly number[]) =>
+    part.every((latent) => whole.includes(latent));
+  if (added.every((group) => dropped.some(({ latents }) => isWithin(group, latents))))
+    return { title: `Split ${names} into ${into}`, edits };
+  if (!dropped.every(({ latents }) => added.some((group) => isWithin(latents, group))))
+    return { title: `Regroup ${names} as ${into}`, edits };
+  return { title: `Merge ${names} into ${added.length === 1 ? 'one factor' : into}`, edits };
+}
+
+function targetsOf(statement: Statement): readonly Target[] {
+  if (statement.kind === 'edge') return [...statement.parents, ...statement.children];
+  return 'targets' in statement ? statement.targets : [];
+}
+
+/** Names a new factor after those that it comes from: `ball_arm`, or `slot_1` and `slot_2`. */
+function namer({ source }: Reading, dropped: readonly Factor[]): (group: readonly number[]) => string {
+  const taken = new Set(source.names.occurrences.map(({ text }) => text));
+  return (group) => {
+    const members = new Set(group);
+    const origins = dropped.filter(({ latents }) => latents.some((latent) => members.has(latent)));
+    const stems = [...new Set(origins.map(({ name }) => splitElement(name)?.array ?? name))];
+    const stem = stems.length > 3 ? 'group' : stems.join('_');
+    let name = stem;
+    for (let number = 1; taken.has(name); number++) name = `${stem}_${number}`;
+    taken.add(name);
+    return quoteName(name);
+  };
+}

@@ -1,0 +1,33 @@
+import { readdir, realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { contains } from '../workspace/disk-files.js';
+
+const isSkipped = (folder: string) => folder.startsWith('.') || folder === 'node_modules';
+const isModel = (file: string) => /\.ident$/i.test(file);
+
+/** Whether a scan of these folders would come by this path. */
+export function isScanned(file: string, folders: readonly string[]): boolean {
+  return folders.some(
+    (folder) => contains(folder, file) && !path.relative(folder, file).split(path.sep).some(isSkipped),
+  );
+}
+
+/** The models at or below a path. It follows no link to a folder, so it always ends. */
+export async function* findModels(start: string): AsyncGenerator<string> {
+  const entries = await readdir(start, { withFileTypes: true }).catch(() => undefined);
+  if (!entries && isModel(start)) yield start;
+  for (const entry of entries ?? []) {
+    if (isSkipped(entry.name)) continue;
+    const inside = path.join(start, entry.name);
+    if (entry.isDirectory()) yield* findModels(inside);
+    else if (isModel(entry.name)) yield inside;
+  }
+}
+
+/** Whether a path exists and, with `folders`, really lies in one of them, whatever links lead to it. */
+export async function existsWithin(file: string, folders?: readonly string[]): Promise<boolean> {
+  const [real, ...realFolders] = await Promise.all(
+    [file, ...(folders ?? [])].map((name) => realpath(name).catch(() => undefined)),
+  );
+  return real !== undefined && (!folders || realFolders.some((folder) => folder && contains(folder, real)));
+}
