@@ -2,16 +2,11 @@
 import { InputError } from '../../model/input-error.js';
 import { NeedsDecision } from '../needs-decision.js';
 import { quoteCell } from '../tables/cells.js';
+import type { DecimalMatrix } from '../tables/matrix.js';
 import { FileGraph, tidyName } from './file-graph.js';
 import type { GraphOptions } from './graph-options.js';
 
-export interface Adjacency {
-  readonly rows: number;
-  readonly columns: number;
-  readonly entries: ArrayLike<number>;
-  readonly rowNames?: readonly string[];
-  readonly columnNames?: readonly string[];
-}
+export type Adjacency = Omit<DecimalMatrix, 'entries'> & { readonly entries: ArrayLike<number> };
 
 type Role = 'child' | 'parent';
 /** The node that each row and each column stands for. */
@@ -22,7 +17,13 @@ interface Sides {
 }
 
 export function readAdjacency(file: string, matrix: Adjacency, options: GraphOptions): FileGraph {
+  if (matrix.startsLikeHeader && matrix.rows === 3 && options.as === 'time') {
+    return readAdjacency(file, { rows: 2, columns: 2, entries: Array.from(matrix.entries).slice(2) }, options);
+  }
   const graph = new FileGraph(file);
+  if (matrix.startsLikeHeader && matrix.rows > 2) {
+    graph.notes.push("The first row, 0 and 1, is read as entries. If it is pandas' header, save with header=False.");
+  }
   const rowNames = distinctNames(file, matrix.rowNames, 'rows');
   const columnNames = distinctNames(file, matrix.columnNames, 'columns');
   const named = { ...matrix, rowNames, columnNames };
@@ -51,7 +52,7 @@ function isActionMatrix(
   const shared = rowNames.filter((name) => inColumns.has(name)).length;
   if (shared === rows && shared === columns) return false;
   if (shared === 0 && (rows !== columns || options.actions)) return true;
-  if (rows === columns && rowNames.every((name, i) => asNamedByR(name) === columnNames[i])) return false;
+  if (areRenamedByR(rowNames, columnNames)) return false;
   if (shared > 0 && options.actions) return false;
   if (shared === 0) {
     throw new NeedsDecision(
@@ -69,8 +70,9 @@ function isActionMatrix(
 }
 
 /** R's data frames replace what is not a letter or a digit in column names, and leave row names alone. */
-function asNamedByR(name: string): string {
-  return name.replace(/^(?=[^\p{L}.])/u, 'X').replace(/[^\p{L}\p{N}._]/gu, '.');
+function areRenamedByR(rowNames: readonly string[], columnNames: readonly string[]): boolean {
+  const renamed = rowNames.map((name) => name.replace(/^(?=[^\p{L}.])/u, 'X').replace(/[^\p{L}\p{N}._]/gu, '.'));
+  return renamed.join('\n') === columnNames.join('\n');
 }
 
 function actionSides(graph: FileGraph, matrix: Adjacency, options: GraphOptions): Sides {
@@ -107,8 +109,7 @@ function actionSides(graph: FileGraph, matrix: Adjacency, options: GraphOptions)
 function timeSides(graph: FileGraph, matrix: Adjacency, isEdge: Uint8Array, options: GraphOptions): Sides {
   const { rowNames, columnNames } = matrix;
   const inColumns = new Set(columnNames);
-  const byName =
-    rowNames?.some((name) => inColumns.has(name)) && !rowNames.every((name, i) => asNamedByR(name) === columnNames![i]);
+  const byName = rowNames?.some((name) => inColumns.has(name)) && !areRenamedByR(rowNames, columnNames!);
   if (!byName && matrix.rows !== matrix.columns) {
     throw new InputError(`${graph.file} is ${matrix.rows} × ${matrix.columns}, but a time graph is square.`);
   }

@@ -1,14 +1,18 @@
 // Whether a table is an edge list, and which of its columns say what.
-import { isMissing, isNumberLike, isWholeNumber, isZeroOrOne, quoteCell } from '../tables/cells.js';
-import type { DelimitedText, Row } from '../tables/rows.js';
+import { groupBy } from '../../math/partition.js';
+import { decimalOf, isNumberLike, isWholeNumber, isZeroOrOne, quoteCell } from '../tables/cells.js';
+import { filledCells, laterHalf, type DelimitedText, type Row } from '../tables/rows.js';
 import { EDGE_MARK } from './file-graph.js';
 
-export interface EdgeColumns {
-  readonly body: readonly Row[];
+interface Columns {
   readonly parent: number;
   readonly child: number;
   readonly weight?: number;
   readonly lag?: number;
+}
+
+export interface EdgeColumns extends Columns {
+  readonly body: readonly Row[];
   /** Whether a header says what the other columns are, so that they can be passed over. */
   readonly headed: boolean;
 }
@@ -25,135 +29,137 @@ const LAG = /^(lag|tau|time[ _.]?lag|delay)$/i;
 const UNNAMED = /^(V1\tV2|X1\tX2|v\tw|u\tv|node ?1\tnode ?2|var1\tvar2|0\t1)$/i;
 const ROWS_BEFORE_HEADER = 20;
 
-/** `numbered` says that rows of whole numbers may be edges between numbered nodes rather than a matrix. */
+/** Whether rows of whole numbers are edges between numbered nodes, rather than a matrix. */
+export type Numbered = 'never' | 'maybe' | 'always';
+
 export function findEdgeColumns(
   table: DelimitedText,
   all: readonly Row[],
-  numbered: 'never' | 'maybe' | 'always',
+  numbered: Numbered,
 ): EdgeColumns | undefined {
-  for (const [at, header] of all.slice(0, ROWS_BEFORE_HEADER).entries()) {
-    const named = namedColumns(
-      header,
-      all.slice(at + 1).filter((row) => !row.comment),
-    );
+  const content = all.filter((row) => !row.comment);
+  for (const header of all.slice(0, ROWS_BEFORE_HEADER)) {
+    const named = columnsByHeader(header, content);
     if (named) return named;
   }
-  const rows = withoutTitle(all.filter((row) => !row.comment));
-  if (rows.length === 0) return undefined;
-  const last = rows.findLast((row) => filledCells(row) > 1) ?? rows[0];
+  const rows = withoutTitle(content);
+  const last = rows.findLast((row) => filledCells(row).length > 1);
+  if (!last) return undefined;
+
+  const holdsNames = (column: number) => laterHalf(rows).some(({ cells }) => !isNumberLike(cells[column] ?? ''));
   let parent = last.cells.findIndex((cell) => cell !== '');
-  const later = rows.slice(rows.length >> 1);
-  const holdsNames = (column: number) =>
-    later.some(({ cells }) => column < cells.length && !isNumberLike(cells[column]));
   // pandas and R put the row's number first.
   const hasIndex = rows[0].cells[parent] === '' || (isWholeNumber(last.cells[parent]) && holdsNames(parent + 2));
   if (hasIndex && !holdsNames(parent) && last.cells.length > parent + 2) parent++;
   const child = parent + (IS_EDGE_MARK.test(last.cells[parent + 1] ?? '') ? 2 : 1);
-  const isNamed = holdsNames(child) && !(rows.length <= 2 && last.cells.slice(child).every(isNumberLike));
-  if (!isNamed && !(numbered === 'always' || (numbered === 'maybe' && areNumberedEdges(rows, parent))))
-    return undefined;
+  // In a matrix, a name among the numbers is a fault to report.
+  const isNamed = holdsNames(child) && (holdsNames(parent) || !last.cells.slice(child + 1).some(isZeroOrOne));
+  if (!isNamed && numbered !== 'always' && !(numbered === 'maybe' && areNumberedEdges(rows, parent))) return undefined;
 
-  const hasWeights =
-    last.cells.length > child + 1 && !isMissing(last.cells[child + 1]) && isNumberLike(last.cells[child + 1]);
-  const columns = { parent, child, weight: hasWeights ? child + 1 : undefined };
+  const weight = decimalOf(last.cells[child + 1] ?? '') === undefined ? undefined : child + 1;
+  const columns = { parent, child, weight };
   const headed = startsWithHeader(table, rows, columns, isNamed);
-  return { ...columns, headed, body: rows.slice(headed ? 1 : 0) };
+  const body = rows.slice(headed ? 1 : 0);
+  return { ...columns, headed, body: headed ? body : [...nodesAbove(table, content, body), ...body] };
 }
 
-function namedColumns(header: Row, body: readonly Row[]): EdgeColumns | undefined {
+function columnsByHeader(header: Row, content: readonly Row[]): EdgeColumns | undefined {
+  if (!header.cells.some((cell) => PARENT.test(cell)) || !header.cells.some((cell) => CHILD.test(cell)))
+    return undefined;
+  const body = content.filter(({ line }) => line > header.line);
   // R's write.table leaves out the header's first cell.
-  const isShort =
-    body.length > 0 &&
-    body.every(({ cells }, i) => cells.length === header.cells.length + 1 && cells[0] === String(i + 1));
-  const cells = isShort ? ['', ...header.cells] : header.cells;
-  const [parent, child, weight, lag] = [PARENT, CHILD, WEIGHT, LAG].map((name) => {
-    const column = cells.findIndex((cell) => name.test(cell));
-    return column < 0 ? undefined : column;
-  });
-  if (parent === undefined || child === undefined) return undefined;
-  const holdsOnly = (accepts: (cell: string) => boolean) =>
-    body.every((row) => [parent, child].every((column) => accepts(row.cells[column] ?? '')));
-  // The nodes of a matrix may be called `cause` and `effect`, and so may those of a first edge.
-  const headings = cells.filter((cell) => cell !== '');
-  const isMatrix =
-    body.length > 0 &&
-    holdsOnly(isNumberLike) &&
-    (body.every((row) => headings.includes(row.cells[0])) ||
-      (body.length === headings.length && holdsOnly(isZeroOrOne) && !/^(from|source|src)/i.test(cells[parent])));
-  const isEdge = body.some((row) => row.cells.includes(cells[parent]) || row.cells.includes(cells[child]));
-  if (isMatrix || isEdge || cells.some((cell) => IS_EDGE_MARK.test(cell))) return undefined;
+  const isShort = body.every(({ cells }) => cells.length === header.cells.length + 1 && isWholeNumber(cells[0]));
+  const headings = isShort ? ['', ...header.cells] : header.cells;
+  const find = (name: RegExp) => headings.findIndex((cell) => name.test(cell));
+  const [parent, child] = [find(PARENT), find(CHILD)];
+  const [weight, lag] = [find(WEIGHT), find(LAG)].map((column) => (column < 0 ? undefined : column));
+
+  // The nodes of a matrix or of a first edge may be called `cause` and `effect` too.
+  const namesNodes = body.some(({ cells }) => cells.includes(headings[parent]) || cells.includes(headings[child]));
+  const isEdge = headings.some((cell) => IS_EDGE_MARK.test(cell));
+  const isSquareMatrix =
+    body.length === filledCells(header).length && body.every(({ cells }) => cells.every(isZeroOrOne));
+  const isCertain =
+    /^(from|source|src)$/i.test(headings[parent]) &&
+    body.every(({ cells }) => !isNumberLike(cells[child] ?? '') || isNumberLike(cells[0]));
+  if (!isCertain && (namesNodes || isEdge || isSquareMatrix)) return undefined;
   return { body, parent, child, weight, lag, headed: true };
 }
 
-function filledCells({ cells }: Row): number {
-  return cells.filter((cell) => cell !== '').length;
-}
-
-/** A title is a first row of another width than the rows after it, unless it names a node of theirs. */
+/** From the first row that is as wide as the later ones, or is R's header for them. */
 function withoutTitle(rows: readonly Row[]): readonly Row[] {
   const widths = new Set(
-    rows
-      .slice(rows.length >> 1)
-      .map(filledCells)
-      .filter((width) => width > 1),
+    laterHalf(rows.filter((row) => filledCells(row).length > 1)).map((row) => filledCells(row).length),
   );
-  const start = rows.findIndex((row, at) => {
-    const width = filledCells(row);
-    const isHeader =
-      widths.has(width + 1) && width > 1 && UNNAMED.test(row.cells.filter(Boolean).slice(0, 2).join('\t'));
-    const isNode =
-      width === 1 &&
-      at < ROWS_BEFORE_HEADER &&
-      !row.cells.join('').includes(' ') &&
-      row.line + 1 === rows[at + 1]?.line;
-    return widths.has(width) || isHeader || isNode;
+  const start = rows.findIndex((row) => {
+    const cells = filledCells(row);
+    return (
+      widths.has(cells.length) ||
+      (widths.has(cells.length + 1) && cells.length > 1 && (row.cells[0] === '' || isUnnamed(cells)))
+    );
   });
-  return rows.slice(Math.max(start, 0));
+  return start < 0 ? [] : rows.slice(start);
 }
 
-/** Two columns of node numbers, perhaps with a weight, that cannot be a matrix of zeros and ones. */
+/** Single words right above the edges are nodes if the edges use any of them, and otherwise could be a title. */
+function nodesAbove(table: DelimitedText, content: readonly Row[], body: readonly Row[]): Row[] {
+  const above: Row[] = [];
+  for (const row of content.slice(0, content.length - body.length).reverse()) {
+    const [word, ...more] = filledCells(row);
+    if (more.length > 0 || word.includes(' ') || row.line !== body[0].line - above.length - 1) break;
+    above.push(row);
+  }
+  const used = new Set(body.flatMap(({ cells }) => cells));
+  if (above.length === 0 || above.some((row) => used.has(filledCells(row)[0]))) return above.reverse();
+  throw table.error(
+    above[0],
+    `${quoteCell(filledCells(above[0])[0])} could be a title or a node without edges. Put the header 'from' and 'to' below a title, or above a node.`,
+  );
+}
+
+/** Two columns of node numbers, perhaps with a weight, that are neither zeros and ones nor a square matrix. */
 function areNumberedEdges(rows: readonly Row[], parent: number): boolean {
-  const width = rows.at(-1)!.cells.length - parent;
-  const body = rows.slice(1);
+  const width = filledCells(rows.at(-1)!).length - (rows.at(-1)!.cells[0] === '' ? 0 : parent);
+  const isHeaded = rows[0].cells[0] === '' || !rows[0].cells.every(isNumberLike);
+  const body = rows.slice(isHeaded ? 1 : 0);
   const ends = body.flatMap(({ cells }) => cells.slice(parent, parent + 2));
+  const isMatrix = body.length === width || body.slice(1).every(({ cells }) => cells.slice(parent).every(isZeroOrOne));
+  const hasNodeNames = isHeaded && !isUnnamed(filledCells(rows[0]));
   return (
-    (width === 2 || width === 3) &&
-    rows.length !== width &&
-    body.length !== width + (rows[0].cells[0] === '' ? 0 : -1) &&
-    ends.every((cell) => /^\d+$/.test(cell)) &&
-    !ends.every(isZeroOrOne)
+    width <= 3 && !isMatrix && !hasNodeNames && ends.every((cell) => /^\d+$/.test(cell)) && !ends.every(isZeroOrOne)
   );
 }
 
 function startsWithHeader(
   table: DelimitedText,
   rows: readonly Row[],
-  { parent, child, weight }: Pick<EdgeColumns, 'parent' | 'child' | 'weight'>,
+  { parent, child, weight }: Columns,
   isNamed: boolean,
 ): boolean {
-  const [first, ...rest] = rows;
-  if (rest.length === 0 || filledCells(first) === 1) return false;
-  if (
-    parent > 0 &&
-    (first.cells.length < rest[0].cells.length || (first.cells[parent - 1] === '' && rest[0].cells[parent - 1] !== ''))
-  )
-    return true;
-  const ends = ({ cells }: Row) => [cells[parent], cells[child]];
+  const [first, second] = rows;
+  if (!second) return false;
+  if (parent > 0 && filledCells(first).length < filledCells(second).length) return true;
+  const ends = ({ cells }: Row) => [cells[parent] ?? '', cells[child] ?? ''];
   if (!isNamed) return !ends(first).every(isWholeNumber);
   if (weight !== undefined) return !isNumberLike(first.cells[weight] ?? '') || first.cells.join() === '0,1,2';
 
-  const uses = new Map<string, number>();
-  for (const name of rows.flatMap(ends)) uses.set(name, (uses.get(name) ?? 0) + 1);
-  const standsApart = (row: Row) => ends(row).every((name) => uses.get(name) === 1);
-  if (!standsApart(first) || IS_EDGE_MARK.test(first.cells[parent + 1])) return false;
-  const othersNumberedAlike = rest.some((row) =>
-    ends(row).some((name) => name?.[0] === first.cells[parent][0] && /^[VX]\d+$/i.test(name)),
-  );
-  if (UNNAMED.test(ends(first).join('\t')) && !othersNumberedAlike) return true;
-  if (rest.some(standsApart)) return false;
+  // The words of a header name no node, so only an edge that touches no other can be mistaken for one.
+  const uses = groupBy(rows.flatMap(ends), (name) => name);
+  const standsApart = (row: Row) => ends(row).every((name) => uses.get(name)!.length === 1);
+  if (!standsApart(first) || child > parent + 1) return false;
+  const withoutDigits = (name: string) => name.replace(/\d+$/, '');
+  const looksLikeOthers = ends(second)
+    .map(withoutDigits)
+    .includes(withoutDigits(ends(first)[0]));
+  if (isUnnamed(ends(first)) && !looksLikeOthers) return true;
+  if (looksLikeOthers || rows.slice(1).some(standsApart)) return false;
   const [a, b] = ends(first).map(quoteCell);
   throw table.error(
     first,
     `${a} and ${b} appear nowhere else, so this row could be a header or an edge. Start the file with the header 'from' and 'to', in its place or above it.`,
   );
+}
+
+function isUnnamed(cells: readonly string[]): boolean {
+  return UNNAMED.test(cells.slice(0, 2).join('\t'));
 }

@@ -1,74 +1,65 @@
-import { quoteName, splitElement } from '../../language/names.js';
+import { elementName, quoteName, splitElement, writeNames } from '../../language/names.js';
 import type { FileGraph } from './file-graph.js';
 
 const LINE_WIDTH = 100;
 
 /** A model with the graph's nodes in their order and under their names, and the notes as its opening comment. */
-export function modelText(graph: FileGraph, notes: readonly string[]): string {
-  const all = [...graph.names.keys()];
-  const latents = all.filter((node) => !graph.actions.has(node));
-  const actions = all.filter((node) => graph.actions.has(node));
-  const elements = arrayElements(graph, [latents, actions]);
-  const scalars = graph.names.map(quoteName);
+export function modelText({ names, children, actions: marked }: FileGraph, notes: readonly string[]): string {
+  const latents = [...names.keys()].filter((node) => !marked.has(node));
+  const actions = [...names.keys()].filter((node) => marked.has(node));
+  const namesOf = (nodes: readonly number[]) => nodes.map((node) => names[node]);
+  const sizes = arraySizes([namesOf(latents), namesOf(actions)]);
 
-  /** Elements that follow each other become a range. A declaration gives the array's size instead. */
-  const written = (nodes: readonly number[], declaring = false) => {
-    const parts: string[] = [];
-    for (let at = 0; at < nodes.length; at++) {
-      const first = elements.get(nodes[at]);
-      if (!first) {
-        parts.push(scalars[nodes[at]]);
-        continue;
-      }
-      let last = first.index;
-      const continues = (next = elements.get(nodes[at + 1])) => next?.array === first.array && next.index === last + 1;
-      for (; continues(); at++) last++;
-      parts.push(`${first.array}[${declaring || last === first.index ? last : `${first.index}..${last}`}]`);
-    }
-    return parts;
+  const declare = (keyword: string, nodes: readonly number[]) => {
+    const declared = namesOf(nodes).flatMap((name) => {
+      const element = splitElement(name);
+      const size = element && sizes.get(element.array);
+      if (!size) return quoteName(name);
+      return element.indices[0] === size ? elementName(quoteName(element.array), [size]) : [];
+    });
+    return wrap(`${keyword} `, declared, ', ');
+  };
+  // Where `z` is a node too, `z[1]` is only understood in quotes.
+  const isIrregular = new Set(names.filter((name) => splitElement(name) && !sizes.has(splitElement(name)!.array)));
+  const refer = (nodes: readonly number[]) => {
+    const listed = namesOf(nodes);
+    const [quoted, plain] = [true, false].map((kind) => listed.filter((name) => isIrregular.has(name) === kind));
+    return [writeNames(plain, (array) => sizes.has(array)), ...quoted.map(quoteName)].filter(Boolean).join(', ');
   };
   const edgesFrom = (parents: readonly number[]) =>
-    parents.flatMap((parent) =>
-      wrap(`${written([parent])[0]} -> `, written([...graph.children[parent]].sort((a, b) => a - b)), ', '),
-    );
+    parents
+      .filter((parent) => children[parent].size > 0)
+      .map((parent) => `${refer([parent])} -> ${refer([...children[parent]].sort((a, b) => a - b))}`);
 
+  const comments = notes.flatMap((note) => wrap('# ', note.split(' '), ' '));
   const paragraphs = [
-    notes
-      .flatMap((note) => wrap('# ', note.split(' '), ' '))
-      .concat(wrap('latent ', written(latents, true), ', '), wrap('action ', written(actions, true), ', ')),
+    [...comments, ...declare('latent', latents), ...declare('action', actions)],
     edgesFrom(actions),
     edgesFrom(latents),
   ];
-  return `${paragraphs
+  return paragraphs
     .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n')}\n`;
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
 }
 
-/** Nodes named z[1], z[2], … in a row are an array, unless another node's name starts the same way. */
-function arrayElements(
-  graph: FileGraph,
-  declarations: readonly (readonly number[])[],
-): Map<number, { array: string; index: number }> {
-  const members = new Map<string, number[]>();
-  const broken = new Set(graph.names);
-  for (const nodes of declarations) {
-    nodes.forEach((node, at) => {
-      const element = splitElement(graph.names[node]);
-      if (!element) return;
-      const earlier = members.get(element.array) ?? [];
-      const follows = earlier.length === 0 || earlier.at(-1) === nodes[at - 1];
-      if (!follows || element.indices.join() !== String(earlier.length + 1)) broken.add(element.array);
-      earlier.push(node);
-      members.set(element.array, earlier);
+/** Nodes named z[1], z[2], … in a row are an array, unless another node is named z or z[…]. */
+function arraySizes(declarations: readonly (readonly string[])[]): Map<string, number> {
+  const sizes = new Map<string, number>();
+  const broken = new Set(declarations.flat());
+  for (const names of declarations) {
+    names.forEach((name, at) => {
+      const array = splitElement(name)?.array;
+      if (array === undefined) return;
+      const size = sizes.get(array) ?? 0;
+      const follows =
+        name === elementName(array, [size + 1]) && (size === 0 || names[at - 1] === elementName(array, [size]));
+      if (follows) sizes.set(array, size + 1);
+      else broken.add(array);
     });
   }
-  const arrays = [...members].filter(([array]) => !broken.has(array));
-  return new Map(
-    arrays.flatMap(([array, nodes]) =>
-      nodes.map((node, i) => [node, { array: quoteName(array), index: i + 1 }] as const),
-    ),
-  );
+  for (const array of broken) sizes.delete(array);
+  return sizes;
 }
 
 /** As many lines as the parts need, each with the same start. */

@@ -1,8 +1,8 @@
 // What one cell of a table says.
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-const TRUE = /^(true|t|yes|wahr|vrai|verdadero|vero)$/i;
-const FALSE = /^(false|f|no|falsch|faux|falso)$/i;
+const TRUE = /^(T|[Tt]rue|TRUE|[Yy]es|YES|WAHR|VRAI|VERDADERO|VERO)$/;
+const FALSE = /^(F|[Ff]alse|FALSE|[Nn]o|NO|FALSCH|FAUX|FALSO)$/;
 const MISSING = /^(|-|\?|na|<na>|n\/a|[+-]?nan|null|none|[+-]?inf(inity)?|#[A-Z/0]+[!?]?)$/i;
 
 /** The cell as a plain decimal such as `-1.5e-3`, if it is a number or a truth value. */
@@ -17,9 +17,13 @@ export function isMissing(cell: string): boolean {
   return MISSING.test(cell);
 }
 
-/** Whether the cell belongs among numbers rather than names. A lone `t` or `f` is more often a name. */
+export function isTruthWord(cell: string): boolean {
+  return TRUE.test(cell) || FALSE.test(cell);
+}
+
+/** Whether the cell belongs among numbers rather than names. */
 export function isNumberLike(cell: string): boolean {
-  return (decimalOf(cell) !== undefined && cell !== 't' && cell !== 'f') || isMissing(cell);
+  return decimalOf(cell) !== undefined || isMissing(cell);
 }
 
 export function isWholeNumber(cell: string): boolean {

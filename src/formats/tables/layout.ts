@@ -1,7 +1,8 @@
 // Where the numbers of a table are, among its title, header, row names and empty margins.
+import { range } from '../../math/partition.js';
 import { InputError } from '../../model/input-error.js';
-import { isCounting, isNumberLike, isWholeNumber, isZeroOrOne } from './cells.js';
-import type { DelimitedText, Row } from './rows.js';
+import { isCounting, isNumberLike, isTruthWord, isWholeNumber, isZeroOrOne } from './cells.js';
+import { filledCells, laterHalf, type DelimitedText, type Row } from './rows.js';
 
 export interface Layout {
   /** The line of the first row of numbers. */
@@ -14,124 +15,119 @@ export interface Layout {
   readonly columnNames?: readonly string[];
 }
 
-/** A row of samples hardly ever reads 0, 1, 2, …, but a small matrix well may. */
+/** A row of samples hardly ever reads 0, 1, 2, …, but a row of a small matrix well may. */
 export type Content = 'samples' | 'matrix';
 
-const INDEX_HEADER = /^(|unnamed: ?\d+|index|idx|id|row|rownames?|row\.names|sample([ _]?id)?|\.\.\.1)$/i;
+type Grid = readonly (readonly string[])[];
+
+const INDEX_HEADING = /^(|unnamed: ?\d+|index|idx|id|row|rownames?|row\.names|sample([ _]?id)?|\.\.\.1)$/i;
 
 /** Decides from `rows`, which are all the rows of a matrix or the first rows of samples. */
 export function findLayout(table: DelimitedText, rows: readonly Row[], content: Content): Layout {
-  const start = rows.findIndex((row) => !row.comment && isData(row.cells));
+  const later = laterHalf(rows.filter((row) => !row.comment));
+  // `T` and `F` are truth values in R, and names in a table of numbers.
+  const hasTruthWords = later.some(({ cells }) => cells.slice(cells.length > 1 ? 1 : 0).some(isTruthWord));
+  const isValue = (cell: string) => isNumberLike(cell) && (hasTruthWords || !isTruthWord(cell));
+  const widths = new Set(later.map(({ cells }) => cells.length));
+  const start = rows.findIndex((row) => !row.comment && isData(row, widths, isValue));
   if (start < 0) throw new InputError(`${table.file} holds no rows of numbers.`);
+
   let body = rows.slice(start).filter((row) => !row.comment);
   let header: Row | undefined = rows[start - 1];
-  const used = usedColumns(body);
-  const cellsOf = (row: Row) => used.map((column) => row.cells[column] ?? '');
-  if (!fitsAsHeader(header, used.length)) header = undefined;
-  if ((!header || header.comment) && body.length > 1 && isNumberedHeader(table, body, cellsOf, content)) {
-    [header, ...body] = body;
+  let columns = usedColumns(body);
+  const cellsOf = (row: Row) => columns.map((column) => row.cells[column] ?? '');
+  if (header && !fitsAsHeader(header, body, columns, isValue)) header = undefined;
+  if (body.length > 1 && (!header || header.comment)) {
+    const isShort = body.slice(1).every(({ cells }) => cells.length === body[0].cells.length + 1);
+    const numbered = isShort ? isCounting(body[0].cells) : isNumberedHeader(body.map(cellsOf), content);
+    if (numbered === 'ambiguous') {
+      const advice = "Save with header=False, or write the row's first entry as 0.0.";
+      throw table.error(body[0], `0, 1, 2 could be pandas' header or a row of the matrix. ${advice}`);
+    }
+    if (numbered) [header, ...body] = body;
   }
 
-  // R's write.table leaves out the header's first cell.
-  const isShort = header !== undefined && header.cells.length === used.length - 1;
-  const names =
-    header &&
-    (isShort ? ['', ...header.cells] : namedColumns(header, body[0], used).map((column) => header.cells[column]));
-  const all = header && !isShort ? namedColumns(header, body[0], used) : used;
-  const hasNames =
-    all.length > 1 &&
-    isNameColumn(
-      body.map((row) => all.map((c) => row.cells[c] ?? '')),
-      names?.[0],
-      content,
-    );
-  const columnNames = names?.slice(hasNames ? 1 : 0);
+  // A header may also name columns at the end that are empty all the way down.
+  columns = usedColumns(body, header);
+  const names = header && (header.cells.length < columns.length ? ['', ...header.cells] : cellsOf(header));
+  const skipped = columns.length > 1 && hasNameColumn(body.map(cellsOf), names?.[0], content, isValue) ? 1 : 0;
+  const columnNames = names?.slice(skipped);
   return {
     firstLine: body[0].line,
-    columns: all.slice(hasNames ? 1 : 0),
-    nameColumn: hasNames ? all[0] : undefined,
+    columns: columns.slice(skipped),
+    nameColumn: skipped ? columns[0] : undefined,
     columnNames: columnNames && !isCounting(columnNames) ? columnNames : undefined,
   };
 }
 
-/** Mostly numbers after a possible name, so that one bad cell is reported rather than taken for a header. */
-function isData(cells: readonly string[]): boolean {
-  const filled = cells.filter((cell) => cell !== '');
-  const values = isNumberLike(filled[0]) ? filled : filled.slice(1);
-  const numbers = values.filter(isNumberLike);
-  const isTitle = values.length > 1 && !isNumberLike(filled[0]) && !isNumberLike(filled[1]);
-  // `T` and `F` are truth values in R, and names in a header.
-  const onlyLetters =
-    numbers.length < filled.length && numbers.every((cell) => /^[TF]$/.test(cell)) && numbers.length < 2;
-  return numbers.length > 0 && 2 * numbers.length >= values.length && !isTitle && !onlyLetters;
+/** A row as wide as the table needs only be mostly numbers, so that a bad cell is reported, not taken for a header. */
+function isData(row: Row, widths: ReadonlySet<number>, isValue: (cell: string) => boolean): boolean {
+  const filled = filledCells(row);
+  if (!widths.has(row.cells.length)) return filled.length > 1 && filled.every(isValue);
+  const values = isValue(filled[0]) ? filled : filled.slice(1);
+  return values.length > 0 && 2 * values.filter(isValue).length >= values.length;
 }
 
-/** The columns from the first to the last that hold anything. */
-function usedColumns(body: readonly Row[]): number[] {
-  let first = Infinity;
-  const lasts = body.map(({ cells }) => {
-    first = Math.min(
-      first,
-      cells.findIndex((cell) => cell !== ''),
-    );
-    return cells.findLastIndex((cell) => cell !== '');
-  });
-  // A row that is longer than the first is an error, reported when it is read.
-  const last = lasts.reduce((most, column) => Math.max(most, Math.min(column, body[0].cells.length - 1)));
-  return Array.from({ length: last - first + 1 }, (_, i) => first + i);
+/** From the first column that holds anything to the last. A row longer than the first is reported when it is read. */
+function usedColumns(body: readonly Row[], header?: Row): number[] {
+  const isFilled = (cell: string) => cell !== '';
+  const first = body.reduce((least, { cells }) => Math.min(least, cells.findIndex(isFilled)), Infinity);
+  const last = [header ?? [], body]
+    .flat()
+    .reduce((most, { cells }) => Math.max(most, cells.findLastIndex(isFilled)), 0);
+  return range(Math.min(last + 1, body[0].cells.length) - first).map((i) => first + i);
 }
 
-/** A header may also name columns at the end that are empty all the way down. */
-function namedColumns(header: Row, firstRow: Row, used: readonly number[]): number[] {
-  const last = Math.min(
-    header.cells.findLastIndex((cell) => cell !== ''),
-    firstRow.cells.length - 1,
-  );
-  return Array.from({ length: Math.max(used.length, last - used[0] + 1) }, (_, i) => used[0] + i);
-}
-
-function fitsAsHeader(row: Row | undefined, width: number): boolean {
-  if (!row) return false;
-  const filled = row.cells.filter((cell) => cell !== '').length;
-  if (row.comment) return filled === width;
-  return filled >= width - 1 && (filled > 1 || width === 1 || row.cells[0] === '');
+/** Whether the row above the numbers names their columns. Otherwise it is a title. */
+function fitsAsHeader(
+  row: Row,
+  body: readonly Row[],
+  columns: readonly number[],
+  isValue: (cell: string) => boolean,
+): boolean {
+  const count = filledCells(row).length;
+  if (count >= columns.length) return count === columns.length || (!row.comment && count <= body[0].cells.length);
+  if (row.comment || count < columns.length - 1) return false;
+  if (row.cells[columns[0]] === '') return true;
+  // R's write.table leaves out the header's first cell, and then the rows have names or numbers of their own.
+  const labels = body.map(({ cells }) => cells[columns[0]] ?? '');
+  const areNumbers =
+    labels.every(isWholeNumber) && new Set(labels).size === labels.length && !labels.every(isZeroOrOne);
+  return row.cells.length === count && (areNumbers || isCounting(labels, [1]) || !labels.some(isValue));
 }
 
 /** Whether the first row of numbers is pandas' header 0, 1, 2, … or another numbering of the columns. */
-function isNumberedHeader(
-  table: DelimitedText,
-  body: readonly Row[],
-  cellsOf: (row: Row) => string[],
-  content: Content,
-): boolean {
-  const [first, ...rest] = body.map(cellsOf);
-  const [corner, ...after] = first;
-  if (body[0].cells.length === body[1].cells.length - 1 && isCounting(body[0].cells)) return true;
-  if (after.length > 0 && INDEX_HEADER.test(corner) && after.every(isWholeNumber)) {
-    return new Set(after).size === after.length && rest.every((cells) => cells[0] !== '');
+function isNumberedHeader([first, ...rest]: Grid, content: Content): boolean | 'ambiguous' {
+  const [corner, ...headings] = first;
+  const labels = rest.map(([label]) => label);
+  if (headings.length > 0 && INDEX_HEADING.test(corner) && headings.every(isWholeNumber)) {
+    return new Set(headings).size === headings.length && !labels.includes('');
   }
-  if (!isNumberLike(corner)) return isCounting(after) && after.length > 1 && isCounting(rest.map((cells) => cells[0]));
+  if (!isNumberLike(corner)) return headings.length > 1 && isCounting(headings) && isCounting(labels);
   if (!isCounting(first)) return false;
+  if (content === 'samples') return corner === '0' && (first.length > 2 || !rest[0].every(isWholeNumber));
 
-  const writtenOtherwise = rest.every((cells) => !cells.some(isWholeNumber));
-  if (content === 'samples') return isCounting(first, [0]) && (first.length > 2 || !rest[0].every(isWholeNumber));
   const isSquareWithout = rest.length === first.length;
   const isBinary = rest.every((cells) => cells.every(isZeroOrOne));
-  if (corner === '1') return first.length > 1 && isSquareWithout && isBinary;
-  if (first.length <= 2) return writtenOtherwise && (isSquareWithout || isBinary);
-  if (isBinary || writtenOtherwise) return true;
-  throw table.error(
-    body[0],
-    `${first.slice(0, 3).join(', ')} could be pandas' header or a row of the matrix. Save with header=False, or write the row's first entry as 0.0.`,
-  );
+  // pandas writes a float as 1.0, and so never as it writes its header.
+  const isWrittenOtherwise = rest.every((cells) => !cells.some(isWholeNumber));
+  if (corner === '1') return first.length > 2 && isSquareWithout && isBinary;
+  if (first.length <= 2) return isWrittenOtherwise && (isSquareWithout || isBinary);
+  return isBinary || isWrittenOtherwise || 'ambiguous';
 }
 
-function isNameColumn(body: readonly string[][], heading: string | undefined, content: Content): boolean {
-  const first = body.map((cells) => cells[0]);
-  if (heading === '' || 2 * first.filter((cell) => !isNumberLike(cell)).length > first.length) return true;
-  if (heading !== undefined && INDEX_HEADER.test(heading)) return first.every(isWholeNumber);
-  if (!isCounting(first)) return false;
-  const others = body.map((cells) => cells.slice(1));
-  if (content === 'samples') return heading === undefined && body.length > 2 && !others[0].every(isWholeNumber);
-  return body.length > 2 && others[0].length === body.length && others.every((cells) => cells.every(isZeroOrOne));
+function hasNameColumn(
+  body: Grid,
+  heading: string | undefined,
+  content: Content,
+  isValue: (cell: string) => boolean,
+): boolean {
+  const labels = body.map(([label]) => label);
+  if (heading === '' || 2 * labels.filter(isValue).length < labels.length) return true;
+  if (heading !== undefined && INDEX_HEADING.test(heading)) return labels.every(isWholeNumber);
+  if (body.length <= 2 || !isCounting(labels)) return false;
+  // pandas with header=False still numbers the rows.
+  const values = body.map((cells) => cells.slice(1));
+  if (content === 'samples') return heading === undefined && !values[0].every(isWholeNumber);
+  return values[0].length === body.length && values.every((cells) => cells.every(isZeroOrOne));
 }

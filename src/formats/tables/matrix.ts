@@ -11,6 +11,8 @@ export interface DecimalMatrix {
   /** Left out where the file has none, or only numbers its rows or columns. */
   readonly rowNames?: readonly string[];
   readonly columnNames?: readonly string[];
+  /** pandas' header for two columns reads 0, 1, just like a row. Such a first line is among the entries. */
+  readonly startsLikeHeader?: boolean;
 }
 
 export function readDecimalMatrix(table: DelimitedText, rows: readonly Row[]): DecimalMatrix {
@@ -28,5 +30,6 @@ export function readDecimalMatrix(table: DelimitedText, rows: readonly Row[]): D
   const rowNames = names && !isCounting(names) ? names : undefined;
   const namedByR = !rowNames?.[0].startsWith('V') && layout.columnNames?.every((name, i) => name === `V${i + 1}`);
   const columnNames = namedByR ? undefined : layout.columnNames;
-  return { rows: body.length, columns: columns.length, entries, rowNames, columnNames };
+  const startsLikeHeader = body[0] === rows[0] && rows[0].cells.join(' ') === '0 1';
+  return { rows: body.length, columns: columns.length, entries, rowNames, columnNames, startsLikeHeader };
 }

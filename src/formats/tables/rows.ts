@@ -67,17 +67,31 @@ export class DelimitedText {
 /** The first separator that cuts most lines near the top. */
 function guessSeparator(text: string): string {
   const start = text.slice(0, CHARACTERS_SAMPLED);
-  const cuts = SEPARATORS.map((separator) => {
-    const rows: (readonly string[])[] = [];
-    split(start, separator, ({ cells, comment }) => comment || rows.push(cells) < LINES_SAMPLED);
-    // The later half is past any title or header.
-    return { separator, body: rows.slice(rows.length >> 1) };
-  }).filter(({ body }) => body.filter((cells) => cells.length > 1).length > body.length / 2);
+  const cuts = SEPARATORS.filter((separator) => start.includes(separator)).map((separator) => {
+    const rows: Row[] = [];
+    split(start, separator, (row) => row.comment || rows.push(row) < LINES_SAMPLED);
+    return { separator, rows, body: laterHalf(rows) };
+  });
+  const cutCount = (rows: readonly Row[]) => rows.filter(({ cells }) => cells.length > 1).length;
+  const best =
+    cuts.find(({ body }) => 2 * cutCount(body) >= Math.max(1, body.length)) ??
+    // An edge list may end in many nodes without edges.
+    cuts.find(({ separator, rows }) => separator !== SPACES && cutCount(rows) > 1);
+
   // Numbers lined up with spaces may hold decimal commas or a stray tab, and then seem cut by those.
   const holdsTwoNumbers = (cell: string) => /\s/.test(cell) && cell.split(/\s+/).every(isNumberLike);
-  const isSpaced = (cells: readonly string[]) => cells.slice(1).every(isNumberLike);
-  if (cuts[0]?.body.some((cells) => cells.some(holdsTwoNumbers)) && cuts.at(-1)!.body.every(isSpaced)) return SPACES;
-  return cuts[0]?.separator ?? '\t';
+  const spaced = cuts.find(({ separator }) => separator === SPACES);
+  const isSpaced = spaced?.body.every(({ cells }) => cells.slice(1).every(isNumberLike));
+  return isSpaced && best?.body.some(({ cells }) => cells.some(holdsTwoNumbers)) ? SPACES : (best?.separator ?? '\t');
+}
+
+/** The rows that are past any title or header. */
+export function laterHalf(rows: readonly Row[]): readonly Row[] {
+  return rows.slice(rows.length >> 1);
+}
+
+export function filledCells({ cells }: Row): string[] {
+  return cells.filter((cell) => cell !== '');
 }
 
 function split(text: string, separator: string, visit: (row: Row, badQuotes: boolean) => boolean): void {
