@@ -3,6 +3,7 @@ import { getBit, onesInRow, transposeBits, type BitMatrix } from '../../math/bit
 import { range } from '../../math/partition.js';
 import type { Model } from '../../model/model.js';
 import type { SparsityReport } from '../report.js';
+import { isGuaranteed } from '../sparsity/explain.js';
 import { agreeing, listed } from '../wording.js';
 import type { Changes } from './write-design.js';
 
@@ -28,8 +29,29 @@ export const NO_CHANGE: Attempt = { actions: [], controls: false, modulated: [],
 /** A verdict names one culprit at a time. After this many, all that could be at fault are mended together. */
 const SINGLE_MENDS = 12;
 
+/** Adds to the separating actions until `check` finds every target covered. Failing that, the first of the best. */
+export function mendGuarantee(
+  goal: Goal,
+  actions: Changes['actions'],
+  check: (attempt: Attempt) => SparsityReport | null,
+): Attempt {
+  let best = { attempt: firstAttempt(goal, actions), left: Infinity };
+  for (let attempt: Attempt | undefined = best.attempt; attempt;) {
+    const sparsity = check(attempt);
+    const left = uncovered(sparsity, goal.targets);
+    if (left < best.left) best = { attempt, left };
+    attempt = left > 0 && sparsity ? nextAttempt(goal, attempt, sparsity) : undefined;
+  }
+  return best.attempt;
+}
+
+/** How many targets the guarantee does not identify. */
+export function uncovered(sparsity: SparsityReport | null, targets: readonly number[]): number {
+  return targets.filter((latent) => !sparsity || !isGuaranteed(sparsity, latent)).length;
+}
+
 /** The separating actions, and a parent for each latent that has none. */
-export function firstAttempt(goal: Goal, actions: Changes['actions']): Attempt {
+function firstAttempt(goal: Goal, actions: Changes['actions']): Attempt {
   const attempt = { ...NO_CHANGE, actions };
   const isOrphan = (latent: number) => [goal.time, goal.action].every((graph) => onesInRow(graph, latent).length === 0);
   const orphans = undriven(goal, attempt).filter(isOrphan);
@@ -37,7 +59,7 @@ export function firstAttempt(goal: Goal, actions: Changes['actions']): Attempt {
 }
 
 /** Mends one assumption that the last attempt's check found failing; `undefined` if no edit can. */
-export function nextAttempt(goal: Goal, attempt: Attempt, { variability }: SparsityReport): Attempt | undefined {
+function nextAttempt(goal: Goal, attempt: Attempt, { variability }: SparsityReport): Attempt | undefined {
   const { model } = goal;
   const { action, linear } = variability;
   if (action.status === 'fails' && !attempt.controls && uncontrolled(model).length > 0) {

@@ -1,16 +1,17 @@
 import { applyEdits, type Edit } from '../../language/edits.js';
 import { readModel, type Reading } from '../../language/read-model.js';
-import { zeroBits } from '../../math/bit-matrix.js';
+import { zeroBits, type BitMatrix } from '../../math/bit-matrix.js';
 import { Budget } from '../../math/budget.js';
 import { range } from '../../math/partition.js';
 import { InputError } from '../../model/input-error.js';
 import type { ModelFiles } from '../../model/model-files.js';
+import type { Model } from '../../model/model.js';
 import { checkModel, DEFAULT_BUDGET_SECONDS, type CheckOptions } from '../check.js';
 import type { Report } from '../report.js';
 import { consistencyMask } from '../sparsity/mask.js';
 import { counted, listed } from '../wording.js';
 import { fewestActions, type Design } from './fewest-actions.js';
-import { firstAttempt, needsOf, nextAttempt, NO_CHANGE, type Attempt, type Goal } from './mend-guarantee.js';
+import { mendGuarantee, needsOf, NO_CHANGE, uncovered, type Attempt } from './mend-guarantee.js';
 import { resolveTargets } from './targets.js';
 import { levelsFor, writeDesign } from './write-design.js';
 
@@ -58,80 +59,76 @@ export interface DesignPlan {
 export function planDesign(text: string, options: DesignOptions): DesignPlan {
   const { files, maxTargets = Infinity, effort, budget = Budget.ofSeconds(DEFAULT_BUDGET_SECONDS) } = options;
   if (!(maxTargets >= 1)) throw new InputError('An action must be allowed at least one target.', 'usage');
-  // No edit touches the generator, so its slow analysis waits for the last check.
-  const checkDynamics = ({ source, model, findings }: Reading) =>
-    checkModel(
-      source.text,
-      { model: { ...model, generator: undefined }, findings },
-      { ...options, budget: budget.share(0.4) },
-    );
-
+  const checking = { ...options, budget };
   const reading = readModel(text, files);
   const { model } = reading;
-  const before = checkDynamics(reading);
-  refuseBroken(before, model.latents.length);
+  const before = checkDynamics(reading, checking);
+  refuseUnusable(before, model);
   const size = model.latents.length;
   const targets = options.targets?.length ? resolveTargets(reading, files, options.targets) : range(size);
   const namesOf = (latents: readonly number[]) => latents.map((latent) => model.latents[latent].name);
-  const missing = ({ sparsity }: Report) => {
-    const identified = new Set(sparsity?.guarantee.identified);
-    return namesOf(targets).filter((name) => !identified.has(name));
-  };
 
   const { time = zeroBits(size, size), action = zeroBits(size, model.actions.length) } = before.sparsity ?? {};
-  const search = (mask: Goal['mask']) =>
-    fewestActions(mask, { targets, maxTargets, effort, budget: budget.share(0.5) });
+  const search = (mask: BitMatrix) => fewestActions(mask, { targets, maxTargets, effort, budget: budget.share(0.5) });
   const graphMask = before.sparsity?.mask ?? consistencyMask(time, action);
   const minimum = search(graphMask);
 
-  const write = (attempt: Attempt) => {
-    const written = writeDesign(reading, files, action, attempt);
-    return { ...attempt, ...written, edited: readModel(applyEdits(text, written.edits), files) };
-  };
   const usesTime = before.sparsity?.variability.time.status !== 'fails';
-  function mend() {
+  let attempt = NO_CHANGE;
+  const write = (changes: Attempt) => {
+    const written = writeDesign(reading, files, action, changes);
+    return { ...written, edited: readModel(applyEdits(text, written.edits), files) };
+  };
+  if (uncovered(before.sparsity, targets) > 0) {
     const mask = usesTime ? graphMask : consistencyMask(zeroBits(size, size), action);
-    const goal = { model, time, action, mask, targets, maxTargets };
-    let best;
-    let attempt: Attempt | undefined = firstAttempt(goal, (usesTime ? minimum : search(mask)).actions);
-    while (attempt) {
-      const written = write(attempt);
-      const report = checkDynamics(written.edited);
-      const left = missing(report).length;
-      if (!best || left < best.left) best = { ...written, left };
-      attempt = left > 0 && report.sparsity ? nextAttempt(goal, attempt, report.sparsity) : undefined;
-    }
-    return best!;
+    const { actions } = usesTime ? minimum : search(mask);
+    const check = (changes: Attempt) => checkDynamics(write(changes).edited, checking).sparsity;
+    attempt = mendGuarantee({ model, time, action, mask, targets, maxTargets }, actions, check);
   }
-  const chosen = missing(before).length === 0 ? write(NO_CHANGE) : mend();
+  const { names, lines, edits, edited } = write(attempt);
 
-  const after = checkModel(chosen.edited.source.text, chosen.edited, { ...options, budget });
-  refuseBroken({ ...after, file: `${after.file} with the new actions` }, size);
+  const after = checkModel(edited.source.text, edited, checking);
+  refuseBroken({ ...after, file: `${after.file} with the new actions` });
   return {
     summary: summarise(minimum, targets.length === size ? 'every latent' : listed(namesOf(targets)), maxTargets),
     actions: minimum.actions.map(namesOf),
     optimal: minimum.optimal,
     lowerBound: minimum.lowerBound,
     levels: minimum.actions.map(levelsFor),
-    needs: [...(usesTime || chosen.edits.length === 0 ? [] : [WITHOUT_TIME]), ...needsOf(model, chosen)],
-    inserted: chosen.actions.map((latents, k) => ({
-      name: chosen.names[k],
+    needs: [...(usesTime || edits.length === 0 ? [] : [WITHOUT_TIME]), ...needsOf(model, attempt)],
+    inserted: attempt.actions.map((latents, k) => ({
+      name: names[k],
       targets: namesOf(latents),
       levels: levelsFor(latents),
     })),
-    lines: chosen.lines,
-    edits: chosen.edits,
-    after: outcomeOf(after, missing(after)),
+    lines,
+    edits,
+    after: outcomeOf(after, targets),
   };
 }
 
 const WITHOUT_TIME =
   'Actions that tell the latents apart by themselves, since the time edges do not vary enough to count.';
 
-function refuseBroken({ broken, diagnostics, file }: Report, latents: number): void {
+/** No edit touches the generator, so its slow analysis waits for the last check. */
+function checkDynamics({ source, model, findings }: Reading, options: CheckOptions & { budget: Budget }): Report {
+  const dynamics = { model: { ...model, generator: undefined, claims: [] }, findings };
+  return checkModel(source.text, dynamics, { ...options, budget: options.budget.share(0.4) });
+}
+
+function refuseUnusable(report: Report, model: Model): void {
+  const { file, sparsity } = report;
+  refuseBroken(report);
+  if (model.latents.length === 0)
+    throw new InputError(`${file} declares no latents, so there is nothing to design for.`);
+  // Without settled edges there is no mask to be minimal for.
+  if (sparsity?.guarantee.void && sparsity.guarantee.undecided)
+    throw new InputError(`${file}: ${sparsity.guarantee.reason}`);
+}
+
+function refuseBroken({ broken, diagnostics, file }: Report): void {
   const fault = broken ? diagnostics.find(({ severity }) => severity === 'error') : undefined;
   if (fault) throw new InputError(`${file}:${fault.line}:${fault.column}: ${fault.message}`);
-  if (latents === 0) throw new InputError(`${file} declares no latents, so there is nothing to design for.`);
 }
 
 function summarise({ actions, optimal, lowerBound }: Design, subject: string, maxTargets: number): string {
@@ -143,9 +140,9 @@ function summarise({ actions, optimal, lowerBound }: Design, subject: string, ma
   return `${counted(actions.length, 'new action')}${capped} can identify ${subject}. ${proof}`;
 }
 
-function outcomeOf({ headline, sparsity, diagnostics }: Report, missing: readonly string[]): DesignPlan['after'] {
+function outcomeOf({ headline, sparsity, diagnostics }: Report, targets: readonly number[]): DesignPlan['after'] {
   const guarantee = sparsity?.guarantee;
-  const guaranteed = missing.length === 0 && !guarantee?.undecided;
+  const guaranteed = uncovered(sparsity, targets) === 0 && !guarantee?.undecided;
   const faults = diagnostics.filter(({ severity }) => severity !== 'info').map(({ message }) => message);
   const remaining = [
     ...new Set(guaranteed || !guarantee ? faults : [guarantee.reason, ...guarantee.remedies, ...faults]),

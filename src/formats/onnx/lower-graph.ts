@@ -8,7 +8,7 @@ import { SEQUENCES, SHAPES } from './operators/shapes.js';
 import { WINDOWS } from './operators/windows.js';
 import type { OnnxGraph, OnnxNode, OnnxTensor } from './schema.js';
 import { isSoftplusGuard } from './smooth-softplus.js';
-import { demand, sizeOf, type Tensor } from './taylor/tensor.js';
+import { demand, pastLimit, sizeOf, type Tensor } from './taylor/tensor.js';
 
 const OPERATORS = new Map<string, Operator>(
   Object.entries({ ...ELEMENTWISE, ...PRODUCTS, ...REDUCTIONS, ...RESIZING, ...SEQUENCES, ...SHAPES, ...WINDOWS }),
@@ -39,10 +39,7 @@ export function lowerGraph(graph: OnnxGraph, inputs: ReadonlyMap<string, Tensor>
   let total = 0;
   function define(name: string, tensor: Tensor): void {
     if (counted.size < counted.add(tensor.source).size) total += sizeOf(tensor.shape);
-    demand(
-      total <= MAX_TOTAL_SIZE,
-      `its layers hold more than the limit of ${MAX_TOTAL_SIZE.toLocaleString('en')} numbers`,
-    );
+    if (total > MAX_TOTAL_SIZE) throw new InputError(pastLimit('its layers together are', MAX_TOTAL_SIZE));
     tensors.set(name, tensor);
   }
 

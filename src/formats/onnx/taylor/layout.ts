@@ -64,7 +64,7 @@ export function take(x: Tensor, positions: ReadonlyMap<number, readonly number[]
   const axes = axesOf(x.shape).map(
     (offsets, axis) =>
       positions.get(axis)?.map((position) => {
-        demand(position === OUTSIDE || position in offsets, `index ${position} is outside ${showShape(x.shape)}`);
+        demand(position === OUTSIDE || position in offsets, 'an index is outside its input');
         return offsets[position] ?? OUTSIDE;
       }) ?? offsets,
   );

@@ -28,20 +28,24 @@ export interface Context {
   readonly spend: (steps: number) => void;
 }
 
-export const MAX_TENSOR_SIZE = 2 ** 25;
-const FOLDING: Context = { point: [], partials: new Partials([]), spend: () => {} };
+const MAX_TENSOR_SIZE = 2 ** 25;
+/** Steps on constants run while the file is read, where no budget can stop them. */
+const MAX_FOLDING_WORK = 2 ** 31;
+const VALUES_ONLY = new Partials([]);
+
+export function pastLimit(subject: string, limit: number): string {
+  return `${subject} past the limit of ${limit.toLocaleString('en')} numbers. Export with a batch of 1, or a smaller decoder`;
+}
 
 /** Refuses a shape that is impossible or too large, before anything is allocated for it. */
 export function sizeOf(shape: readonly number[]): number {
   const size = shape.reduce((product, length) => product * length, 1);
-  demand(
-    shape.every((length) => Number.isInteger(length) && length >= 0),
-    `${showShape(shape)} is no shape`,
-  );
-  demand(
-    Math.max(size, ...shape) <= MAX_TENSOR_SIZE,
-    `an array of shape ${showShape(shape)} is past the limit of ${MAX_TENSOR_SIZE.toLocaleString('en')} numbers`,
-  );
+  if (!shape.every((length) => Number.isInteger(length) && length >= 0)) {
+    throw new InputError(`${showShape(shape)} is no shape`);
+  }
+  if (Math.max(size, ...shape) > MAX_TENSOR_SIZE) {
+    throw new InputError(pastLimit(`an array of shape ${showShape(shape)} is`, MAX_TENSOR_SIZE));
+  }
   return size;
 }
 
@@ -71,9 +75,12 @@ export function step(inputs: readonly Tensor[], shape: readonly number[], run: S
   if (!sources.every((source) => 'constant' in source)) {
     return { shape, integer, source: { inputs: sources, size, piecewise, run } };
   }
+  let work = 0;
+  const spend = (steps: number) =>
+    demand((work += steps) <= MAX_FOLDING_WORK, 'its constants take too long to compute');
   const [folded = zeros(size)] = run(
     sources.map((source) => [source.constant]),
-    FOLDING,
+    { point: [], partials: VALUES_ONLY, spend },
   );
   return constant(folded.values, [...shape], integer);
 }
