@@ -1,5 +1,6 @@
 // Ties each name in the tree to what declares it. It evaluates nothing, so it stays quick however large the loops are.
 import type { Finding, Span } from '../model/model.js';
+import { describeKind, type Binding } from './binding.js';
 import { CONSTANTS, FUNCTIONS, isFunctionName } from './builtin-names.js';
 import { LIMITS } from './limits.js';
 import { closestName, elementName, quoteName } from './names.js';
@@ -15,19 +16,6 @@ import {
   type Target,
 } from './syntax/tree.js';
 
-export interface Binding {
-  /** `local` is a loop variable or a function's parameter; `broken` comes from a statement that could not be parsed. */
-  readonly kind: 'latent' | 'action' | 'param' | 'let' | 'function' | 'factor' | 'observe' | 'local' | 'broken';
-  /** Where it is first declared. */
-  readonly name: Name;
-  /** Several where it is defined element by element. */
-  readonly statements: Statement[];
-  /** Its declarations too. */
-  readonly uses: Name[];
-  /** Whether a statement that may define part of it could not be parsed. */
-  incomplete?: boolean;
-}
-
 export interface Names {
   /** All but the local ones, in the order of their declarations. */
   readonly globals: readonly Binding[];
@@ -39,20 +27,6 @@ export interface Names {
   readonly faulty: ReadonlySet<Statement>;
   readonly findings: readonly Finding[];
 }
-
-const KIND_NAMES: Record<Binding['kind'], string> = {
-  latent: 'a latent',
-  action: 'an action',
-  param: 'a constant',
-  let: "a 'let' value",
-  function: 'a function',
-  factor: 'a factor',
-  observe: 'an observed value',
-  local: 'a local variable',
-  broken: 'a name',
-};
-
-export const describeKind = (binding: Binding) => KIND_NAMES[binding.kind];
 
 export function bindNames(statements: readonly Statement[]): Names {
   return new Binder(statements);
@@ -85,6 +59,11 @@ class Binder implements Names {
     if ('names' in statement) for (const { name } of statement.names) this.declare(name, statement.kind);
     if (!('target' in statement)) return;
     const kind = 'parameters' in statement && statement.parameters ? 'function' : statement.kind;
+    if (kind === 'function' && statement.loops.length > 0) {
+      this.fail(
+        error('wrong-arguments', "A function has no 'for'. Make the loop variable a parameter.", statement.loops[0]),
+      );
+    }
     this.declare(statement.target.name, kind, statement.target.indices.length > 0);
   }
 

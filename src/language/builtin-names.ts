@@ -14,7 +14,7 @@ export const FUNCTIONS = {
   leaky_relu: entry('leaky_relu(x, slope)', 2, 2, 'x where it is positive, else slope * x.'),
   min: entry('min(a, b, ...)', 1, Infinity, 'The least of several numbers, or of the entries of one array.'),
   max: entry('max(a, b, ...)', 1, Infinity, 'The greatest of several numbers, or of the entries of one array.'),
-  sum: entry('sum(term for j in A..B)', 1, Infinity, 'The sum over a loop, or of the entries of an array.'),
+  sum: entry('sum(term for j in A..B)', 1, 1, 'The sum over a loop, or of the entries of an array.'),
   transpose: entry('transpose(M)', 1, 1, 'The matrix with its rows and columns swapped.'),
   lag: entry('lag(x, k)', 2, 2, 'The value at step t-k. A plain name in a mechanism reads step t-1.'),
   load: entry('load("file.csv")', 1, 1, 'A vector or a matrix from a file. The path is relative to the model.'),

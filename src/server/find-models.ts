@@ -26,6 +26,8 @@ export async function* findModels(start: string): AsyncGenerator<string> {
 
 /** Whether a path exists and, with `folders`, really lies in one of them, whatever links lead to it. */
 export async function existsWithin(file: string, folders?: readonly string[]): Promise<boolean> {
+  // The path as written comes first, so that nothing outside is touched.
+  if (folders && !folders.some((folder) => contains(folder, file))) return false;
   const [real, ...realFolders] = await Promise.all(
     [file, ...(folders ?? [])].map((name) => realpath(name).catch(() => undefined)),
   );

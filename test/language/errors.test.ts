@@ -84,6 +84,14 @@ test('habits from other languages get advice', () =>
     #       ^ syntax: '=='
     expect identifed x
     #      ^^^^^^^^^ syntax: Did you mean 'identified'?
+    latent t in (0, 1), u
+    #                 ^ syntax: covers every name
+    latent heart-rate
+    #           ^ syntax: backticks
+    let j = sum(z, 1)
+    #       ^^^ wrong-arguments
+    let l(m) = m for n in 1..2
+    #                ^^^^^^^^^ wrong-arguments: has no 'for'
     let i = x $ y
     #         ^ syntax: '$'`));
 

@@ -104,7 +104,7 @@ function matrixProduct(context: Context, a: Tensor, given: Tensor, at: Span): Va
   const b = alignWithColumns(context, a, given);
   const shape = [...a.shape.slice(0, -1), ...b.shape.slice(1)];
   const [rows, columns] = [a.shape.length === 2 ? a.shape[0] : 1, b.shape[1] ?? 1];
-  context.spend(checkSize(rows * columns, at) * (inner + 1), at);
+  context.spend(checkSize(rows * columns, at) * inner, at);
   const items: NodeId[] = [];
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
@@ -112,7 +112,7 @@ function matrixProduct(context: Context, a: Tensor, given: Tensor, at: Span): Va
       for (let k = 0; k < inner; k++) {
         terms.push(context.paidFor(graph.multiply(a.items[row * inner + k], b.items[k * columns + column]), at));
       }
-      items.push(context.paidFor(graph.sum(terms), at));
+      items.push(context.sum(terms, at));
     }
   }
   return valueOf(shape, items);

@@ -1,4 +1,5 @@
 import type { Budget } from '../../math/budget.js';
+import { sizeInBits } from '../../math/rational.js';
 import { ExpressionError, ExpressionGraph, Op, type NodeId } from '../../model/expression-graph.js';
 import type { ModelFiles } from '../../model/model-files.js';
 import type { Finding, Span } from '../../model/model.js';
@@ -68,11 +69,19 @@ export class Context {
   }
 
   /** Passes a new node on. Arithmetic on long fractions is slow, so those count as many steps. */
-  paidFor(node: NodeId, at: Span): NodeId {
+  paidFor(node: NodeId, at: Span, operations = 1): NodeId {
     const value = this.graph.constantValue(node);
-    if (value && (value.n > LONG || value.d > LONG))
-      this.spend(value.n.toString(16).length * value.d.toString(16).length, at);
+    if (value && (value.n > LONG || value.d > LONG)) {
+      const digits = sizeInBits(value) / 4;
+      this.spend(operations * Math.ceil(digits + digits ** 2 / 64), at);
+    }
     return node;
+  }
+
+  /** A sum is a balanced tree, so its last few additions outweigh all others. */
+  sum(terms: readonly NodeId[], at: Span): NodeId {
+    this.spend(terms.length, at);
+    return this.paidFor(this.graph.sum(terms), at, Math.min(terms.length, 16));
   }
 
   reads(node: NodeId): number {

@@ -1,6 +1,6 @@
 import { formatRational, ONE, rational, toNumber, ZERO, type Rational } from '../../math/rational.js';
 import type { Action, Domain, Regime } from '../../model/model.js';
-import type { Binding } from '../bind-names.js';
+import type { Binding } from '../binding.js';
 import { LIMITS } from '../limits.js';
 import { elementName } from '../names.js';
 import { count, error, Problem, quote, spanOf } from '../problem.js';

@@ -1,5 +1,5 @@
 import type { Span } from '../../model/model.js';
-import type { Binding } from '../bind-names.js';
+import type { Binding } from '../binding.js';
 import { LIMITS } from '../limits.js';
 import { elementName } from '../names.js';
 import { ALREADY_REPORTED, count, Problem, quote } from '../problem.js';

@@ -1,6 +1,6 @@
 import { formatRational } from '../../math/rational.js';
 import type { EdgeGroup, Span } from '../../model/model.js';
-import { describeKind } from '../bind-names.js';
+import { describeKind } from '../binding.js';
 import { ALREADY_REPORTED, count, Problem, quote, replaceWith, spanOf } from '../problem.js';
 import type { StatementOf } from '../syntax/tree.js';
 import { constantOf } from './constants.js';
@@ -77,15 +77,15 @@ export function resolveGraph(
   const [shape, items] = [shapeOf(value), itemsOf(value)];
   const wrap = (name: string) =>
     replaceWith(at, `${name}(${context.text.slice(at.start, at.end)})`, `Wrap in ${name}(...)`);
+  if (typeof value !== 'number' && value.labels) {
+    checkLabels(evaluator, value.labels.rows, 'latent', `The rows of ${quote(value.labels.path)}`, at);
+    checkLabels(evaluator, value.labels.columns, parentKind, `The columns of ${quote(value.labels.path)}`, at);
+  }
   const isFlat = shape.length < 2 && (rows === 1 || columns === 1) && items.length === rows * columns;
   if (!isFlat && !sameList(shape, [rows, columns])) {
     const isTransposed = sameList(shape, [columns, rows]);
     const message = `'graph ${kind}' needs a row for each latent and a column for each ${parentKind}, so ${rows} × ${columns}, but this is ${describeShape(shape)}.${isTransposed ? ' If its rows are the parents, use transpose(...).' : ''}`;
     throw new Problem('shape-mismatch', message, at, isTransposed ? wrap('transpose') : undefined);
-  }
-  if (typeof value !== 'number' && value.labels) {
-    checkLabels(evaluator, value.labels.rows, 'latent', `The rows of ${quote(value.labels.path)}`, at);
-    checkLabels(evaluator, value.labels.columns, parentKind, `The columns of ${quote(value.labels.path)}`, at);
   }
   const span = spanOf(statement);
   return declared.latents.map((_, row) => {

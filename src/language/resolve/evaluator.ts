@@ -1,7 +1,7 @@
 import { isInteger, parseDecimal, type Rational } from '../../math/rational.js';
 import { ExpressionError, type NodeId } from '../../model/expression-graph.js';
 import type { Span } from '../../model/model.js';
-import { describeKind, type Binding } from '../bind-names.js';
+import { describeKind, type Binding } from '../binding.js';
 import { LIMITS } from '../limits.js';
 import { ALREADY_REPORTED, count, Problem, quote } from '../problem.js';
 import type { Chain, Expression, Index, Loop, Name, Statement } from '../syntax/tree.js';
@@ -19,7 +19,7 @@ export class Evaluator {
   readonly definitions: Definitions;
   /** The latents and actions, once all are declared. One whose declaration failed is missing. */
   variables?: ReadonlyMap<Binding, Value>;
-  /** Results of the model's own functions on numbers. A scene calls each many times with the same ones. */
+  /** Loaded files, and results of the model's own functions on numbers, which a scene asks for again and again. */
   readonly calls = new Map<string, Value>();
   private readonly literals = new Map<string, NodeId>();
   private readonly wholeNumbers = new Map<number, NodeId>();

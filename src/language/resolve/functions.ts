@@ -24,7 +24,8 @@ export function call(evaluator: Evaluator, node: Call, scope: Scope): Value {
   const constant = (item: NodeId): Rational => constantOf(context, item, node);
   switch (name) {
     case 'sum':
-      return node.loops.length > 0 ? sumOverLoops(evaluator, node, scope) : graph.sum(entries(evaluator, node, scope));
+      if (node.loops.length > 0) return sumOverLoops(evaluator, node, scope);
+      return context.sum(itemsOf(operand(0)), node);
     case 'min':
     case 'max':
       return extreme(evaluator, name, node, scope);
@@ -46,15 +47,8 @@ export function call(evaluator: Evaluator, node: Call, scope: Scope): Value {
       return pairs((a, b) =>
         graph.subtract(a, graph.multiply(b, graph.constant(constant(graph.divide(a, b)).floor()))),
       );
-    case 'load': {
-      const path = pathOf(node);
-      return loadedTensor(
-        context,
-        path,
-        context.open(node.operands[0], (files) => files.matrix(path)),
-        node,
-      );
-    }
+    case 'load':
+      return remembered(evaluator, `load ${pathOf(node)}`, () => load(context, node));
     case 'onnx':
       throw new Problem(
         'bad-network',
@@ -91,13 +85,6 @@ function callDefined(evaluator: Evaluator, { callee, operands, loops }: Call, ou
   const [definition] = binding.statements;
   if (definition.kind !== 'let' || evaluator.context.names.faulty.has(definition)) throw ALREADY_REPORTED;
   const parameters = definition.parameters!;
-  if (definition.loops.length > 0) {
-    throw new Problem(
-      'wrong-arguments',
-      "A function has no 'for'. Make the loop variable a parameter.",
-      definition.loops[0],
-    );
-  }
   if (operands.length !== parameters.length || loops.length > 0) {
     const usage = `${callee.text}(${parameters.map(({ text }) => text).join(', ')})`;
     throw new Problem(
@@ -113,16 +100,23 @@ function callDefined(evaluator: Evaluator, { callee, operands, loops }: Call, ou
   const values = operands.map((operand) => evaluator.value(operand, outer));
   evaluator.context.spend(STEPS_PER_CALL, callee);
   const key = values.every((value) => typeof value === 'number') && `${definition.start} ${values.join()}`;
-  const known = key ? evaluator.calls.get(key) : undefined;
-  if (known !== undefined) return known;
   const { repeats } = outer;
   let scope: Scope = { binding, repeats, outer };
-  parameters.forEach((parameter, position) => {
-    scope = { binding: parameter.binding, value: values[position], repeats, outer: scope };
-  });
-  const result = evaluator.value(definition.value, scope);
-  if (key) evaluator.calls.set(key, result);
+  parameters.forEach(({ binding }, position) => (scope = { binding, value: values[position], repeats, outer: scope }));
+  const compute = () => evaluator.value(definition.value, scope);
+  return key ? remembered(evaluator, key, compute) : compute();
+}
+
+function remembered({ calls }: Evaluator, key: string, compute: () => Value): Value {
+  let result = calls.get(key);
+  if (result === undefined) calls.set(key, (result = compute()));
   return result;
+}
+
+function load(context: Context, node: Call): Value {
+  const path = pathOf(node);
+  const matrix = context.open(node.operands[0], (files) => files.matrix(path));
+  return loadedTensor(context, path, matrix, node);
 }
 
 const STEPS_PER_CALL = 15;
@@ -139,19 +133,7 @@ function sumOverLoops(evaluator: Evaluator, node: Call, outer: Scope): Value {
     if (typeof value === 'number') numbers.push(value);
     else arrays = applyOperator(context, '+', arrays, value, node);
   });
-  return applyOperator(context, '+', arrays, context.graph.sum(numbers), node);
-}
-
-function entries(evaluator: Evaluator, node: Call, outer: Scope): NodeId[] {
-  const items: NodeId[] = [];
-  evaluator.eachTurn(node.loops, outer, (scope) => {
-    for (const operand of node.operands) {
-      const more = itemsOf(evaluator.value(operand, scope));
-      evaluator.context.spend(more.length, node);
-      for (const item of more) items.push(item);
-    }
-  });
-  return items;
+  return applyOperator(context, '+', arrays, context.sum(numbers, node), node);
 }
 
 /** Of one array or a loop, the least or greatest entry; of several values, entry by entry, so `max(v, 0)` is relu. */
@@ -162,7 +144,12 @@ function extreme(evaluator: Evaluator, name: 'min' | 'max', node: Call, scope: S
     const values = node.operands.map((operand) => evaluator.value(operand, scope));
     return values.reduce((a, b) => elementwise(context, a, b, node, choose));
   }
-  const items = entries(evaluator, node, scope);
+  const items: NodeId[] = [];
+  evaluator.eachTurn(node.loops, scope, (inner) => {
+    const more = itemsOf(evaluator.value(node.operands[0], inner));
+    context.spend(more.length, node);
+    for (const item of more) items.push(item);
+  });
   if (items.length === 0)
     throw new Problem('undefined-value', `'${name}' needs at least one value, but this has none.`, node);
   return items.reduce((a, b) => choose(a, b));

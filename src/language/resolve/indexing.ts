@@ -81,7 +81,8 @@ export function evaluateIndices(
       const to = index.to ? evaluator.whole(index.to, scope) : length;
       if (to === undefined) throw new Problem('bad-index', 'This range needs an end, as in 1..3.', index);
       if (from > to) return [];
-      [check(from, index.from ?? index), check(to, index.to ?? index)];
+      check(from, index.from ?? index);
+      check(to, index.to ?? index);
       context.spend(checkSize((size *= to - from + 1), index), index);
       return range(from, to);
     }

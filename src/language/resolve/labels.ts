@@ -3,7 +3,7 @@
 import { ZERO } from '../../math/rational.js';
 import type { LoadedMatrix } from '../../model/model-files.js';
 import type { Span } from '../../model/model.js';
-import type { Binding } from '../bind-names.js';
+import type { Binding } from '../binding.js';
 import { Problem, quote } from '../problem.js';
 import type { Context } from './context.js';
 import { checkSize, compareIndices, range, type Tensor } from './values.js';

@@ -1,6 +1,6 @@
 import type { Variable } from '../../model/expression-graph.js';
 import { DEFAULT_NOISE, type Expression, type Model } from '../../model/model.js';
-import type { Binding } from '../bind-names.js';
+import type { Binding } from '../binding.js';
 import { Problem } from '../problem.js';
 import { ofKind, type Statement, type StatementOf, type Target } from '../syntax/tree.js';
 import { resolveClaim } from './claims.js';

@@ -1,4 +1,4 @@
-import type { Binding } from '../bind-names.js';
+import type { Binding } from '../binding.js';
 import type { Index } from '../syntax/tree.js';
 import type { Value } from './values.js';
 

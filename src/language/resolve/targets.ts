@@ -1,5 +1,5 @@
 import type { Variable } from '../../model/expression-graph.js';
-import { describeKind } from '../bind-names.js';
+import { describeKind } from '../binding.js';
 import { Problem } from '../problem.js';
 import type { Target } from '../syntax/tree.js';
 import type { Evaluator } from './evaluator.js';

@@ -7,6 +7,9 @@ export interface StatementTokens {
   readonly unclosed?: IToken;
 }
 
+/** The payload of a token that is the first on its line. */
+export const STARTS_LINE = Symbol();
+
 /**
  * A statement ends with its line, unless a bracket is open. Even then it ends where the next line can only be a new
  * statement, so that an unclosed bracket does not swallow the rest of the file.
@@ -24,6 +27,7 @@ export function splitStatements(all: readonly IToken[]): StatementTokens[] {
     if (token.tokenType === T.Newline) {
       if (open.length === 0 || startsStatement(all, position + 1)) finish();
     } else if (token.tokenType !== T.Comment) {
+      if (position > 0 && all[position - 1].tokenType === T.Newline) token.payload = STARTS_LINE;
       tokens.push(token);
       const step = bracketStep(token);
       if (step > 0) open.push(token);

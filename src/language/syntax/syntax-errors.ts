@@ -2,6 +2,7 @@
 import { EOF, type IRecognitionException, type IToken } from 'chevrotain';
 import { closestName } from '../names.js';
 import { Problem, quote, replaceWith } from '../problem.js';
+import { STARTS_LINE } from './split-statements.js';
 import { bracketStep, isName, K, plainSpelling, STATEMENT_KEYWORDS, T, tokenSpan } from './tokens.js';
 
 /** The exception's message says what was expected. */
@@ -53,7 +54,7 @@ export function explainUnknownStatement(tokens: readonly IToken[]): { problem: P
       return { problem: fail("An edge runs from left to right, as in 'parent -> child'.", span) };
     }
   }
-  if (tokens.some((token) => token.tokenType === T.Equals) && !isName(second)) {
+  if (tokens.some(isAssignment) && !isName(second)) {
     const message = `This line needs a keyword: 'param' for a constant, 'let' for a named value, 'next' for a mechanism or 'observe' for the generator.`;
     return { problem: fail(message), keyword: '' };
   }
@@ -77,7 +78,15 @@ function habit(previous: IToken, seen: IToken, tokens: readonly IToken[]): Probl
   if (seen.tokenType === T.Semicolon && !innermostBracket(tokens, seen)) {
     return new Problem('syntax', "Put each statement on a line of its own, without ';'.", at);
   }
-  if (seen.tokenType === K.for && (tokens[0].tokenType === K.latent || tokens[0].tokenType === K.action)) {
+  const declares = tokens[0].tokenType === K.latent || tokens[0].tokenType === K.action;
+  if (declares && seen.tokenType === T.Comma && bracketStep(previous) < 0 && !innermostBracket(tokens, seen)) {
+    const message = 'A domain comes last and covers every name of its statement. Declare the others on a new line.';
+    return new Problem('syntax', message, at);
+  }
+  if (seen.image === '-' && isName(previous) && both.end - both.start === pair.length && !tokens.some(isAssignment)) {
+    return new Problem('syntax', "A name with '-' in it needs backticks around it. '_' needs none.", at);
+  }
+  if (declares && seen.tokenType === K.for) {
     return new Problem('syntax', `A declaration has no 'for'. Give a size, as in '${tokens[0].image} z[10]'.`, at);
   }
   return undefined;
@@ -100,12 +109,12 @@ function missingOperator(
   const before = tokens.slice(0, tokens.indexOf(seen));
   const spaced = gap.end > gap.start;
   if (context.ruleStack.at(-1) === 'matrix' && spaced) {
-    return insert(',', "Put ',' between the entries of a row, and ';' between rows.");
+    const separator = seen.payload === STARTS_LINE ? ';' : ',';
+    return insert(separator, "Put ',' between the entries of a row, and ';' between rows.");
   }
   if (seen.tokenType === K.for || seen.tokenType === K.in || /^'[a-z=.]|^one of/.test(expected)) return;
   const [{ tokenType: keyword }] = tokens;
-  const hasValue =
-    keyword === K.where || (keyword !== K.factor && before.some((token) => token.tokenType === T.Equals));
+  const hasValue = keyword === K.where || (keyword !== K.factor && before.some(isAssignment));
   if (hasValue || innermostBracket(tokens, seen)) return insert(spaced ? ' *' : ' * ', "Write a product with '*'.");
   const startsDomain = seen.tokenType === T.OpenRound || closestName(seen.image, ['onehot', 'one']);
   if (startsDomain && (keyword === K.latent || keyword === K.action)) {
@@ -115,6 +124,8 @@ function missingOperator(
   if (!isName(seen)) return;
   return insert(',', 'Put a comma between two names, or backticks around a name with spaces.');
 }
+
+const isAssignment = (token: IToken) => token.tokenType === T.Equals;
 
 function innermostBracket(tokens: readonly IToken[], before: IToken): IToken | undefined {
   const open: IToken[] = [];

@@ -1,6 +1,6 @@
 // The syntax tree. Every node is its own span.
 import type { Span } from '../../model/model.js';
-import type { Binding } from '../bind-names.js';
+import type { Binding } from '../binding.js';
 
 export interface Name extends Span {
   readonly kind: 'name';

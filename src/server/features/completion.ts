@@ -1,7 +1,7 @@
 import type { IToken } from 'chevrotain';
 import { CompletionItemKind as Kind, InsertTextFormat, type CompletionItem } from 'vscode-languageserver';
 import snippets from '../../../media/language/snippets.json' with { type: 'json' };
-import { describeKind, type Binding } from '../../language/bind-names.js';
+import { describeKind, type Binding } from '../../language/binding.js';
 import { CONSTANTS, FUNCTIONS } from '../../language/builtin-names.js';
 import { lineAt } from '../../language/edits.js';
 import { quoteName } from '../../language/names.js';

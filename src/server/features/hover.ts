@@ -1,7 +1,7 @@
 import { mechanismsHeadline } from '../../analysis/headline.js';
 import type { MechanismsReport, Report, Verdict } from '../../analysis/report.js';
 import { capitalised, listed } from '../../analysis/wording.js';
-import { describeKind, type Binding } from '../../language/bind-names.js';
+import { describeKind, type Binding } from '../../language/binding.js';
 import { CONSTANTS, FUNCTIONS, isFunctionName } from '../../language/builtin-names.js';
 import { elementName } from '../../language/names.js';
 import type { Source } from '../../language/read-model.js';

@@ -2,7 +2,7 @@ import { applyEdits, type Edit } from '../../language/edits.js';
 import { quoteName, readName } from '../../language/names.js';
 import { quote } from '../../language/problem.js';
 import { readSource, type Source } from '../../language/read-model.js';
-import type { Binding } from '../../language/bind-names.js';
+import type { Binding } from '../../language/binding.js';
 
 /** The edits, or the reason why not. A name that needs backticks gets them. */
 export function rename(source: Source, binding: Binding, typed: string): Edit[] | string {

@@ -9,7 +9,7 @@ import {
   type FoldingRange,
 } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import type { Binding } from '../../language/bind-names.js';
+import type { Binding } from '../../language/binding.js';
 import { ofKind } from '../../language/syntax/tree.js';
 import { splitKey } from '../../workspace/open-file.js';
 import type { Revision } from '../revision.js';

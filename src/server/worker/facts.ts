@@ -1,6 +1,6 @@
 // What hovers say about declared names. It takes an evaluated model, so it is worked out beside the check.
 import { listed, rounded } from '../../analysis/wording.js';
-import type { Binding } from '../../language/bind-names.js';
+import type { Binding } from '../../language/binding.js';
 import { splitElement } from '../../language/names.js';
 import type { Reading } from '../../language/read-model.js';
 import { describeShape, itemsOf, shapeOf, type Value } from '../../language/resolve/values.js';
