@@ -6,7 +6,8 @@ import type { Finding, Model } from '../model/model.js';
 import { assumptionWarnings, claimFindings, latentNotes, undefinedWarnings } from './findings.js';
 import { headlineOf } from './headline.js';
 import { locate } from './locate.js';
-import type { MechanismsReport, Report } from './report.js';
+import { analyseMechanisms } from './mechanisms/analyse-mechanisms.js';
+import type { Report } from './report.js';
 import { checkMechanisms, sparsityReport } from './sparsity/analyse-sparsity.js';
 import { deriveGraph, edgeConflicts } from './sparsity/edges.js';
 import { Workbench } from './workbench.js';
@@ -48,7 +49,7 @@ export function checkModel(
   const graph =
     model.edges.length > 0 || model.latents.some(({ mean }) => mean) ? deriveGraph(bench, share) : undefined;
   const premises = graph && checkMechanisms(bench, graph, share);
-  const mechanisms = null as MechanismsReport | null;
+  const mechanisms = model.generator && model.latents.length > 0 ? analyseMechanisms(bench, options, budget) : null;
   const sparsity =
     graph && premises ? sparsityReport(bench, graph, { ...premises, fullRank: mechanisms?.fullRank }) : null;
 

@@ -42,10 +42,7 @@ export function sparsityHeadline({ latents, guarantee, variability }: SparsityRe
         outcome: 'partial',
         headline: `No single latent is guaranteed to be identified, but they fall into ${blocks.length} blocks.`,
       };
-    const cause =
-      guarantee.uses.length < 2
-        ? 'the mechanisms vary too little'
-        : 'nothing in the graph sets them apart';
+    const cause = guarantee.uses.length < 2 ? 'the mechanisms vary too little' : 'nothing in the graph sets them apart';
     return { outcome: 'bad', headline: `No latent is guaranteed to be identified: ${cause}.` };
   }
   const proviso = Object.values(variability).some(({ leftOpen }) => leftOpen) ? ', if the mechanisms vary enough' : '';

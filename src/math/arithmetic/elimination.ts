@@ -1,6 +1,6 @@
 // Ranks and null spaces in any arithmetic. Matrices are arrays of rows.
 import { range } from '../partition.js';
-import { subtractProduct, type Arithmetic } from './arithmetic.js';
+import { dot, subtractProduct, type Arithmetic } from './arithmetic.js';
 
 export type Matrix<T> = readonly (readonly T[])[];
 
@@ -44,7 +44,51 @@ export function invert<T>(field: Arithmetic<T>, matrix: Matrix<T>): T[][] | unde
   return range(size).map((column) => rows[pivots.indexOf(column)].slice(size));
 }
 
-export function unitVector<T>(field: Arithmetic<T>, size: number, position: number): T[] {
+/** The sign of a square matrix's determinant, or 0 where it is not certain. */
+export function determinantSign<T>(field: Arithmetic<T>, matrix: Matrix<T>): number {
+  const { sources, pivots, pivotSigns } = eliminate(field, matrix);
+  if (pivots.length < matrix.length) return 0;
+  let sign = pivotSigns;
+  for (let k = 0; k < pivots.length; k++) {
+    for (let j = 0; j < k; j++) if (sources[j] > sources[k] !== pivots[j] > pivots[k]) sign = -sign;
+  }
+  return sign;
+}
+
+/** A basis of those vectors in the span of `basis` that `row` annihilates, or `undefined` if it annihilates them all. */
+export function annihilatedBy<T>(field: Arithmetic<T>, basis: Matrix<T>, row: readonly T[]): T[][] | undefined {
+  const products = basis.map((vector) => dot(field, vector, row));
+  const certain = [...products.keys()].filter((i) => field.isCertainlyNonzero(products[i]));
+  if (certain.length === 0) {
+    for (const product of products) field.sign(product);
+    return undefined;
+  }
+  const pivot = certain.reduce((a, b) => (field.relativeError(products[b]) < field.relativeError(products[a]) ? b : a));
+  return withoutDirection(
+    field,
+    basis,
+    products.map((product) => field.divide(product, products[pivot])),
+    pivot,
+  );
+}
+
+/** Each vector but the one at `pivot`, less its multiple of that one. */
+export function withoutDirection<T>(
+  field: Arithmetic<T>,
+  basis: Matrix<T>,
+  multiples: readonly T[],
+  pivot: number,
+): T[][] {
+  return basis.flatMap((vector, i) =>
+    i === pivot ? [] : [vector.map((entry, j) => subtractProduct(field, entry, multiples[i], basis[pivot][j]))],
+  );
+}
+
+export function identity<T>(field: Arithmetic<T>, size: number): T[][] {
+  return range(size).map((position) => unitVector(field, size, position));
+}
+
+function unitVector<T>(field: Arithmetic<T>, size: number, position: number): T[] {
   return Array.from({ length: size }, (_, i) => (i === position ? field.one : field.zero));
 }
 
@@ -74,6 +118,7 @@ function eliminate<T>(field: Arithmetic<T>, matrix: Matrix<T>, width = matrix[0]
   let open = range(work.length);
   const sources: number[] = [];
   const pivots: number[] = [];
+  let pivotSigns = 1;
   while (pivots.length < width) {
     let [source, pivot, best] = [-1, -1, -Infinity];
     for (const i of open) {
@@ -89,10 +134,11 @@ function eliminate<T>(field: Arithmetic<T>, matrix: Matrix<T>, width = matrix[0]
     work[source] = work[source].map((entry, j) => (j === pivot ? field.one : field.divide(entry, divisor)));
     open = open.filter((i) => i !== source);
     for (const i of open) clear(field, work[i], work[source], pivot);
+    pivotSigns *= field.sign(divisor);
     sources.push(source);
     pivots.push(pivot);
   }
-  return { rows: sources.map((i) => work[i]), rest: open.map((i) => work[i]), sources, pivots };
+  return { rows: sources.map((i) => work[i]), rest: open.map((i) => work[i]), sources, pivots, pivotSigns };
 }
 
 /** Subtracts the multiple of `pivotRow`, which has a one in `column`, that leaves a zero there. */

@@ -20,7 +20,7 @@ const MOST_DIGITS = 290;
 
 /** Ever more precise arithmetics: doubles, fractions, then more and more digits. */
 export class Ladder {
-  private readonly meter: Meter = { budget: Budget.ofSeconds(0), beliefs: 0 };
+  readonly meter: Meter = { budget: Budget.ofSeconds(0), beliefs: 0 };
   private readonly doubles = new BoundedArithmetic(WIDE_DOUBLES, this.meter);
   private readonly rungs: (() => Arithmetic<unknown>)[] = [() => this.doubles];
 

@@ -1,0 +1,96 @@
+// How far from independent the factors are, in numbers. Trained weights are never exactly zero, so this says more than a verdict.
+import type { Budget } from '../../math/budget.js';
+import { NotDefined, type Point } from '../../model/evaluator.js';
+import type { Generator } from '../../model/model.js';
+import type { Interaction } from '../report.js';
+import { rounded } from '../wording.js';
+import type { Survey } from './survey.js';
+
+/** Its matrices grow with the square of this. */
+const MOST_FACTORS = 64;
+const MOST_CHANNELS = 4;
+
+export function interactionOf(survey: Survey, budget: Budget): Interaction | null {
+  const { model, factors, probe } = survey;
+  if (factors.length > MOST_FACTORS) return null;
+  const outputs = model.generator!.outputNames.length;
+  /** One dense column for each latent, or `undefined` where there are no derivatives. */
+  const jacobianAt = (point: Point | undefined, from = point) =>
+    from &&
+    survey.source.ladder.inDoubles(budget, (field) => {
+      try {
+        return survey
+          .view(field, from, budget)
+          .rawJacobian(point)
+          .map(({ rows, values }) => {
+            const column = new Float64Array(outputs);
+            rows.forEach((row, i) => (column[row] = field.toNumber(values[i])));
+            return column;
+          });
+      } catch (error) {
+        if (error instanceof NotDefined) return undefined;
+        throw error;
+      }
+    });
+  const normsOf = (jacobian: readonly Float64Array[]) =>
+    factors.map(({ latents }) =>
+      new Float64Array(outputs).map((_, row) => Math.hypot(...latents.map((latent) => jacobian[latent][row]))),
+    );
+
+  const seen = survey.points.slice(0, survey.isLinear ? 1 : -1).flatMap((point) => {
+    const jacobian = jacobianAt(point);
+    return jacobian ? [{ point, jacobian, norms: normsOf(jacobian) }] : [];
+  });
+  if (seen.length === 0) return null;
+  budget.spend((seen.length * factors.length ** 2 * outputs) / 20);
+  const products = factors.map((_, a) =>
+    factors.map((_, b) => sum(seen, ({ norms }) => sum(norms[a], (norm, row) => norm * norms[b][row]))),
+  );
+
+  // Each factor in turn takes its values from the next point.
+  const changes = factors.map(() => factors.map(() => ({ change: 0, size: 0 })));
+  seen.slice(0, survey.isLinear ? 0 : 3).forEach(({ point, jacobian }, k) => {
+    const target = seen[(k + 1) % seen.length].point.values;
+    factors.forEach((_, moved) => {
+      const there = probe.at(
+        point.values.map((value, i) => (survey.factorOf[i] === moved ? target[i] : value)),
+        budget,
+      );
+      const after = there && jacobianAt(there, point);
+      after?.forEach((column, latent) => {
+        const cell = changes[survey.factorOf[latent]][moved];
+        cell.change += sum(column, (entry, row) => (entry - jacobian[latent][row]) ** 2);
+        cell.size += sum(column, (entry, row) => entry ** 2 + jacobian[latent][row] ** 2);
+      });
+    });
+  });
+
+  const ratio = (part: number, whole: number) => (whole > 0 ? rounded(part / whole, 6) : 0);
+  return {
+    contrast: rounded(sum(products, (row, a) => sum(row.slice(0, a), Number)) / seen.length),
+    firstOrder: products.map((row, a) =>
+      row.map((product, b) => ratio(product, Math.sqrt(products[a][a] * products[b][b]))),
+    ),
+    secondOrder: changes.map((row) => row.map(({ change, size }) => ratio(Math.sqrt(change), Math.sqrt(2 * size)))),
+    influence: seen[0].norms.map((norms) => Array.from(norms, (norm) => rounded(norm, 3))),
+    image: imageOf(model.generator!),
+  };
+}
+
+function sum<T>(items: ArrayLike<T>, valueOf: (item: T, position: number) => number): number {
+  let total = 0;
+  for (let i = 0; i < items.length; i++) total += valueOf(items[i], i);
+  return total;
+}
+
+function imageOf({ arrays }: Generator): Interaction['image'] {
+  const shape = arrays[0].shape.filter((length) => length > 1);
+  // Several arrays of one size, such as red, green and blue, are the channels of one image.
+  if (arrays.some((array) => array.shape.join() !== arrays[0].shape.join())) return null;
+  const [first, second, third] =
+    arrays.length > 1 && shape.length === 2 ? [arrays.length, ...shape] : arrays.length > 1 ? [] : shape;
+  if (shape.length > 3 || second === undefined) return null;
+  if (third === undefined || (third <= MOST_CHANNELS && arrays.length === 1))
+    return { height: first, width: second, channels: third ?? 1, channelsFirst: false };
+  return first <= MOST_CHANNELS ? { height: second, width: third, channels: first, channelsFirst: true } : null;
+}

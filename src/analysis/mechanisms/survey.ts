@@ -1,0 +1,233 @@
+// The points at which a generator is examined, and the way from "at this point" to "at every point".
+import { Imprecise, type Arithmetic } from '../../math/arithmetic/arithmetic.js';
+import type { Answer } from '../../math/arithmetic/ladder.js';
+import type { Budget } from '../../math/budget.js';
+import { NotDefined, type Point } from '../../model/evaluator.js';
+import type { Factor, Model } from '../../model/model.js';
+import { Probe } from '../probe.js';
+import type { Verdict, Witness } from '../report.js';
+import { proved, refuted, sampled, Undecidable } from '../verdicts.js';
+import { counted, pointText } from '../wording.js';
+import type { Workbench } from '../workbench.js';
+import { keepEntries, type Column } from './columns.js';
+import { partialsOf, type GeneratorSource, type Partial } from './generator-source.js';
+import { Tolerance } from './tolerance.js';
+
+/** The generator at one point, in one arithmetic. */
+export interface View<T> {
+  readonly field: Arithmetic<T>;
+  readonly budget: Budget;
+  readonly point: Point;
+  readonly tolerance: Tolerance;
+  /** Without the entries that the tolerance counts as zero. */
+  columns(partials: readonly Partial[]): Column<T>[];
+  /** One column for each latent. */
+  jacobian(): Column<T>[];
+  /** The same before any tolerance, here or at another point. */
+  rawJacobian(point?: Point): Column<T>[];
+  /** Computes once for this point and arithmetic. */
+  remember<R>(key: string, compute: () => R): R;
+}
+
+export type Inspection<R> = <T>(view: View<T>) => R;
+
+export interface Failure {
+  readonly reason: string;
+  readonly witness: Witness;
+  readonly remedy?: string;
+}
+
+/** A claim about every point. */
+export interface Condition {
+  /** What is the case if it holds, without a full stop. */
+  readonly claim: string;
+  /** Throws `NotDefined` where the condition has no meaning. */
+  readonly failureAt: Inspection<Failure | undefined>;
+  /** Why nothing is known if it has no meaning anywhere. */
+  readonly meaningless?: string;
+  /** Whether a failure rests on one certain nonzero, so that no rounding can be behind it. */
+  readonly failsByNonzero?: boolean;
+  /** Whether it is costly enough to be asked at fewer points. */
+  readonly isCostly?: boolean;
+}
+
+const POINTS = {
+  small: { all: 24, costly: 8, regions: 16 },
+  large: { all: 12, costly: 3, regions: 4 },
+  network: { all: 6, costly: 3, regions: 0 },
+};
+
+export class Survey {
+  readonly model: Model;
+  readonly probe: Probe;
+  readonly tolerance: Tolerance;
+  /** Whether the Jacobian is the same everywhere, so that one point decides everything. */
+  readonly isLinear: boolean;
+  /** Random points, then points in other pieces, then the origin. */
+  readonly points: readonly Point[];
+  readonly fewPoints: readonly Point[];
+  /** Where it is in the domain and the generator is smooth there: powers lose their support at 0. */
+  readonly origin?: Point;
+  /** Each latent's position among the factors. */
+  readonly factorOf: readonly number[];
+  private readonly memories = new Map<unknown, Map<Point, Map<string, { value: unknown; beliefs: number }>>>();
+
+  constructor(
+    readonly bench: Workbench,
+    readonly source: GeneratorSource,
+    tolerance: number,
+    budget: Budget,
+  ) {
+    const { model } = bench;
+    const { symbolic } = source;
+    this.model = model;
+    this.tolerance = new Tolerance(model, tolerance);
+    const factorOf = (this.factorOf = new Array<number>(model.latents.length));
+    model.factors.forEach(({ latents }, factor) => latents.forEach((latent) => (factorOf[latent] = factor)));
+
+    const variables = model.latents.map((_, index) => ({ kind: 'latent', index, lag: 1 }) as const);
+    this.probe = new Probe(bench, symbolic?.generator.outputs ?? [], { variables });
+    this.isLinear = partialsOf(source, 2, budget).next().done === true;
+    const counts = this.isLinear
+      ? { all: 1, costly: 1, regions: 0 }
+      : POINTS[!symbolic ? 'network' : source.isLarge ? 'large' : 'small'];
+    const random = this.probe.points(counts.all, budget);
+    const regions = this.probe.regions(random.slice(0, counts.costly), counts.regions, budget);
+    const zero =
+      symbolic && !this.isLinear
+        ? this.probe.at(random[0].values.slice().fill(0, 0, variables.length), budget)
+        : undefined;
+    this.origin = zero && symbolic?.isSmoothAt(zero, budget) ? zero : undefined;
+    const special = [...regions, ...(this.origin ? [this.origin] : [])];
+    this.points = [...random, ...special];
+    this.fewPoints = [...random.slice(0, counts.costly), ...special];
+  }
+
+  get factors(): readonly Factor[] {
+    return this.model.factors;
+  }
+
+  latentNames(latents: readonly number[]): string[] {
+    return latents.map((latent) => this.model.latents[latent].name);
+  }
+
+  outputName(row: number): string {
+    return this.model.generator!.outputNames[row];
+  }
+
+  /** Asks at one point, as precisely as it takes. A large generator gets a second opinion only where `isDoubtful`. */
+  at<R>(
+    point: Point,
+    budget: Budget,
+    inspect: Inspection<R>,
+    isDoubtful: (result: R) => boolean = () => false,
+  ): Answer<R> {
+    const alwaysConfirms = !this.source.isLarge || this.isLinear;
+    const needsConfirming = (result: R) => !this.tolerance.isSet && (alwaysConfirms || isDoubtful(result));
+    return this.source.ladder.decide(budget, (field) => inspect(this.view(field, point, budget)), needsConfirming);
+  }
+
+  /** The results at those of the points where the inspection has a meaning. */
+  *each<R>(points: readonly Point[], budget: Budget, inspect: Inspection<R>): Generator<R> {
+    for (const point of points) {
+      try {
+        yield this.at(point, budget, inspect).result;
+      } catch (error) {
+        if (!(error instanceof NotDefined)) throw error;
+      }
+    }
+  }
+
+  everywhere(condition: Condition, budget: Budget): Verdict {
+    const { claim, failureAt, failsByNonzero = false } = condition;
+    const points = condition.isCostly ? this.fewPoints : this.points;
+    let [seen, isProved] = [0, this.isLinear];
+    let imprecision: Imprecise | undefined;
+    for (const [position, point] of points.entries()) {
+      try {
+        // A point that takes far more than its share of the time leaves no hope for the rest.
+        const share = this.source.isLarge ? budget.share(Math.min(1, 1.5 / (points.length - position))) : budget;
+        const answer = this.at(point, share, failureAt, (failure) => failure !== undefined && !failsByNonzero);
+        if (answer.result) return this.refutedAt(point, answer.result, answer.proved || failsByNonzero, seen);
+        isProved &&= answer.proved;
+        seen++;
+      } catch (error) {
+        if (error instanceof Imprecise) imprecision = error;
+        else if (!(error instanceof NotDefined)) throw error;
+      }
+    }
+    if (imprecision) throw imprecision;
+    if (seen === 0)
+      throw new Undecidable(condition.meaningless ?? 'The generator has no derivatives at the points tried.');
+    return isProved
+      ? this.proved(`${claim}.`)
+      : this.tolerance.qualify(sampled(proved(`${claim}, at ${counted(seen, 'generic point')}.`), seen));
+  }
+
+  /** A verdict that holds by an argument about the generator. */
+  proved(reason: string): Verdict {
+    return this.tolerance.qualify(proved(reason));
+  }
+
+  /** `passed` is the number of points at which the condition held before this one. */
+  refutedAt(point: Point, { reason, witness, remedy }: Failure, isCertain: boolean, passed = 0): Verdict {
+    const named = this.isLinear ? undefined : this.bench.describe(point);
+    const place =
+      point === this.origin && passed > 0
+        ? ` This is so where all latents are 0, though not at ${counted(passed, 'generic point')}.`
+        : named
+          ? ` Seen at ${pointText(named)}.`
+          : '';
+    const verdict = refuted(
+      reason + place,
+      { point: named, ...witness },
+      point === this.origin && passed > 0 ? "If 0 never occurs, leave it out of the domain with 'in'." : remedy,
+    );
+    return this.tolerance.qualify(isCertain ? verdict : sampled(verdict, passed + 1));
+  }
+
+  view<T>(field: Arithmetic<T>, point: Point, budget: Budget): View<T> {
+    const { source, tolerance } = this;
+    const { meter } = source.ladder;
+    if (!this.memories.has(field)) this.memories.set(field, new Map());
+    const memories = this.memories.get(field)!;
+    if (!memories.has(point)) memories.set(point, new Map());
+    const memory = memories.get(point)!;
+    const remember = <R>(key: string, compute: () => R): R => {
+      const before = meter.beliefs;
+      if (!memory.has(key)) memory.set(key, { value: compute(), beliefs: meter.beliefs - before });
+      // What was taken on trust the first time is taken on trust again.
+      meter.beliefs = before + memory.get(key)!.beliefs;
+      return memory.get(key)!.value as R;
+    };
+    const evaluate = (where: Point, partials: readonly Partial[]) =>
+      source
+        .columns(field, where, partials, budget)
+        .map((column) => keepEntries(column, (value) => value !== field.zero));
+    const firstOrder = this.model.latents.map((_, latent) => [latent]);
+    const rawJacobian = (where = point) =>
+      where === point ? remember('raw', () => evaluate(point, firstOrder)) : evaluate(where, firstOrder);
+    const columns = (partials: readonly Partial[]) => {
+      // A network shares work between the derivatives of one call.
+      const missing = partials.filter((partial) => partial.length > 1 && !memory.has(partial.join()));
+      const fresh = new Map(
+        (missing.length > 0 ? evaluate(point, missing) : []).map((column, i) => [missing[i], column]),
+      );
+      return partials.map((partial) =>
+        remember(partial.join(), () =>
+          tolerance.apply(field, partial, fresh.get(partial) ?? rawJacobian()[partial[0]], rawJacobian),
+        ),
+      );
+    };
+    return {
+      field,
+      budget,
+      point,
+      tolerance,
+      columns,
+      rawJacobian,
+      remember,
+      jacobian: () => remember('jacobian', () => columns(firstOrder)),
+    };
+  }
+}

@@ -1,0 +1,60 @@
+// The basis in which a matrix has the fewest nonzeros, and how all such bases split the space.
+import { dot, Imprecise, supportOf, type Arithmetic } from '../../../math/arithmetic/arithmetic.js';
+import { annihilatedBy, identity, invert, transpose, type Matrix } from '../../../math/arithmetic/elimination.js';
+import { Partition } from '../../../math/partition.js';
+import { searchMinimal, type Effort } from './minimal-vectors.js';
+
+export interface LightestBasis<T> {
+  /** Lightest first. */
+  readonly directions: Matrix<T>;
+  readonly weights: readonly number[];
+  /** Positions in `directions`: the components of the matroid of all vectors that are in some lightest basis. */
+  readonly parts: readonly (readonly number[])[];
+  /** The positions of the directions that a vector needs, in increasing order. */
+  needs(vector: readonly T[]): number[];
+}
+
+/** The rows must have full column rank. */
+export function lightestBasis<T>(field: Arithmetic<T>, rows: Matrix<T>, effort?: Effort): LightestBasis<T> {
+  const size = rows[0].length;
+  const candidates: { weight: number; direction: () => readonly T[] }[] = [];
+  // No vector of a lightest basis outweighs the heaviest of another basis, such as the declared one.
+  const limit = Math.max(...transpose(rows).map((column) => supportOf(field, column).length));
+  searchMinimal(field, rows, { limit, visit: (weight, direction) => candidates.push({ weight, direction }) }, effort);
+  candidates.sort((a, b) => a.weight - b.weight);
+
+  const directions: (readonly T[])[] = [];
+  const weights: number[] = [];
+  let annihilators = identity(field, size);
+  for (const { weight, direction } of candidates) {
+    const vector = direction();
+    const fewer = annihilatedBy(field, annihilators, vector);
+    if (!fewer) continue;
+    annihilators = fewer;
+    directions.push(vector);
+    if (weights.push(weight) === size) break;
+  }
+  const coordinates = directions.length === size ? invert(field, transpose(directions)) : undefined;
+  if (!coordinates) throw new Imprecise();
+  const needs = (vector: readonly T[]) =>
+    supportOf(
+      field,
+      coordinates.map((row) => dot(field, row, vector)),
+    );
+
+  const partition = new Partition(size);
+  for (const { weight, direction } of candidates) {
+    if (partition.count === 1 || weight > weights[size - 1]) break;
+    const needed = needs(direction());
+    // It is in some lightest basis exactly when strictly lighter vectors do not span it.
+    if (weights[needed[needed.length - 1]] === weight) partition.join(needed);
+  }
+  return { directions, weights, parts: partition.groups(), needs };
+}
+
+/** The fewest nonzeros of any image, or `cap` if that is less. The rows must have full column rank. */
+export function leastWeight<T>(field: Arithmetic<T>, rows: Matrix<T>, cap: number, effort?: Effort): number {
+  const search = { limit: cap - 1, visit: (weight: number) => (search.limit = weight - 1) };
+  searchMinimal(field, rows, search, effort);
+  return search.limit + 1;
+}
