@@ -1,5 +1,5 @@
-// The methods and estimators that a run can use, and their settings. Each estimator is loaded only when it runs.
-import type { Estimator, SparsitySettings } from './estimator.js';
+// The methods and estimators that a run can use, and their settings. Names only: the editor imports this.
+import type { SparsitySettings } from './estimator.js';
 import type { VaeSettings } from './sparsity/vae/recipes.js';
 
 export const METHODS = ['sparsity'] as const;
@@ -13,9 +13,3 @@ export const ESTIMATORS = {
 export type EstimatorName = keyof typeof ESTIMATORS;
 
 export type TrainingSettings = SparsitySettings | VaeSettings;
-
-export async function loadEstimator(name: EstimatorName): Promise<Estimator<TrainingSettings>> {
-  if (name === 'fast') throw new Error('The fast estimator is not built yet.');
-  // A run of these estimators always has a recipe among its settings.
-  return (await import('./sparsity/vae/vae-estimators.js')).VAE_ESTIMATORS[name] as Estimator<TrainingSettings>;
-}

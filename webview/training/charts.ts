@@ -3,7 +3,7 @@ import 'uplot/dist/uPlot.min.css';
 import { formatNumber, markup } from '../../src/pictures/markup.js';
 import type { Chart, Series } from '../../src/pictures/training/curve-charts.js';
 
-const HEIGHT = 150;
+const HEIGHT = 130;
 const COLOURS = ['blue', 'mixed', 'good', 'purple', 'bad'];
 const DASHES = [[], [6, 3], [2, 2]];
 
@@ -53,7 +53,7 @@ function createPlot({ series }: Chart, element: HTMLElement): uPlot {
   };
   const options: uPlot.Options = {
     ...sizeIn(element),
-    scales: { x: { time: false } },
+    scales: { x: { time: false }, y: { range: usualRange } },
     axes: [
       { ...axis, size: 24 },
       { ...axis, size: 42, space: 26 },
@@ -64,6 +64,18 @@ function createPlot({ series }: Chart, element: HTMLElement): uPlot {
     cursor: { y: false, sync: { key: 'run' } },
   };
   return new uPlot(options, [[], ...series.map(() => [])], element);
+}
+
+/** Leaves out spikes that would flatten everything else. */
+function usualRange(plot: uPlot, min: number, max: number): uPlot.Range.MinMax {
+  const bounds = plot.data.slice(1).flatMap((values) => {
+    const sorted = (values as (number | null)[]).filter((value) => typeof value === 'number').sort((a, b) => a - b);
+    const cut = Math.floor(0.05 * sorted.length);
+    return sorted.length > 0 ? [sorted[cut], sorted[sorted.length - 1 - cut]] : [];
+  });
+  const [low, high] = [Math.min(...bounds), Math.max(...bounds)];
+  const margin = high > low ? 3 * (high - low) : Infinity;
+  return uPlot.rangeNum(Math.max(min, low - margin), Math.min(max, high + margin), 0.1, true);
 }
 
 function lineOptions(series: Series): uPlot.Series {

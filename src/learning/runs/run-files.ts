@@ -12,7 +12,8 @@ export const STOPPED_STATUS = 130;
 
 export const RUN_FILES = {
   record: 'run.json',
-  model: 'model.ident',
+  /** Not an .ident file, which would be checked as one more model, far from the files that it loads. */
+  model: 'model.txt',
   data: 'data',
   curves: 'curves.jsonl',
   progress: 'progress.json',

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../model/input-error.js';
 import { Divergence } from '../estimator.js';
-import { loadEstimator } from '../methods.js';
+import { loadEstimator } from '../load-estimator.js';
 import { writeWhole } from '../write-whole.js';
 import { readCheckpoint } from './checkpoint-file.js';
 import { discardRun, type OpenRun } from './create-run.js';

@@ -18,6 +18,8 @@ export interface Recipe {
   /** Adam's, over the first half. It then falls linearly to `finalRate`. */
   readonly rate: number;
   readonly finalRate: number;
+  /** Longer gradients of the weights are shortened to this. */
+  readonly gradientLimit?: number;
   /** The multiplier's step. */
   readonly dualRate: number;
   /** The first variances: of each latent given its parents, and of the decoder. */
@@ -38,6 +40,8 @@ export const RECIPES: Readonly<Record<Size, Recipe>> = {
     mechanismDepth: 2,
     rate: 6e-3,
     finalRate: 1e-4,
+    // At this rate, one bad batch could undo all that was learned.
+    gradientLimit: 1,
     dualRate: 5e-3,
     // A short run has no time to climb out of the published variances.
     latentVariance: 0.1,

@@ -1,7 +1,7 @@
 // Three estimators on one model, which differ in what keeps the graph sparse.
 import { counted } from '../../../analysis/wording.js';
 import type { Checkpoint, EdgeCount, Estimator, Observations, Observer } from '../../estimator.js';
-import { loadEstimator } from '../../methods.js';
+import { loadEstimator } from '../../load-estimator.js';
 import { fitVae } from './fit-vae.js';
 import type { VaeSettings } from './recipes.js';
 import { Vae } from './vae-model.js';

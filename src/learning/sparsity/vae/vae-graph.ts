@@ -33,7 +33,8 @@ export function learnedGraph(vae: Vae, probabilities: readonly number[], { kind 
   if (kind === 'dense') return graph;
   const weakest = Math.min(1, ...probabilities.filter((probability) => probability >= 0.5));
   const strongest = Math.max(0, ...probabilities.filter((probability) => probability < 0.5));
-  const reason = `Kept edges have a probability of at least ${weakest.toFixed(2)}, and dropped ones of at most ${strongest.toFixed(2)}.`;
+  const [least, most] = [Math.floor(100 * weakest), Math.ceil(100 * strongest)];
+  const reason = `Kept edges have a probability of at least ${least}%, and dropped ones of at most ${most}%.`;
   const source = kind === 'penalty' ? 'data' : 'given';
   return { ...graph, edgeCount: { source, clear: undecided(probabilities) === 0, reason } };
 }

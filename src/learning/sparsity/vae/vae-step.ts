@@ -2,7 +2,7 @@
 import { Random } from '../../../math/random.js';
 import { adamUpdate, withAdam } from '../../engine/adam.js';
 import type { StepDefinition } from '../../engine/stepper.js';
-import { constant, differentiate, hostTensor, mapValues, tf } from '../../engine/tensors.js';
+import { constant, differentiate, hostTensor, mapValues, tf, type Tensors } from '../../engine/tensors.js';
 import type { Vae } from './vae-model.js';
 
 /** What keeps the graph sparse. A `dense` model has no mask at all. */
@@ -55,11 +55,20 @@ export function vaeStep(vae: Vae, pressure: Pressure): StepDefinition {
           return { loss, reconstruction, kl };
         },
       );
-      const next = { ...adamUpdate(state, gradients, inputs.rate), ...terms };
+      const next = { ...adamUpdate(state, limited(gradients, vae.settings.gradientLimit), inputs.rate), ...terms };
       if (budgets.length === 0) return next;
       // A dual restart: the multiplier drops to zero as soon as its constraint holds.
       const excess = excessOf(state.logits);
       return { ...next, multipliers: tf.mul(tf.add(state.multipliers, tf.mul(excess, dualRate)), tf.step(excess)) };
     },
   };
+}
+
+/** The logits are left alone: what keeps an edge is the rare batch in which its mask is low and the loss is large. */
+function limited(gradients: Tensors, limit: number | undefined): Tensors {
+  if (limit === undefined) return gradients;
+  const { logits, ...others } = gradients;
+  const length = tf.sqrt(tf.addN(Object.values(others).map((gradient) => tf.sum(tf.square(gradient)))));
+  const factor = tf.div(limit, tf.maximum(length, limit));
+  return { ...mapValues(others, (gradient) => tf.mul(gradient, factor)), logits };
 }
