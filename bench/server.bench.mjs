@@ -75,7 +75,17 @@ table(`From an edit to its first diagnostics, over ${EDITS} edits: the examples`
 
 const growing = [];
 for (const latents of [50, 250, 500, 1000, 2000]) growing.push(await editRow(`chain of ${latents}`, chain(latents)));
-table('The same, as the file grows', HEADER, growing);
+table('The same, as the latents grow, and the mask with their square', HEADER, growing);
+
+const longer = [];
+for (const lines of [250, 500, 1000, 2000, 4000]) {
+  const edges = Array.from(
+    { length: lines },
+    (_, i) => `z[${(i % 100) + 1}] -> z[${((i * i + Math.floor(i / 100)) % 100) + 1}]\n`,
+  );
+  longer.push(await editRow('100 latents', `latent z[100]\n${edges.join('')}`));
+}
+table('The same, as the file grows', HEADER, longer);
 
 const requests = [];
 for (const latents of [4, 1000]) {
