@@ -145,6 +145,12 @@ function watchErrors(page) {
   return errors;
 }
 
+const appears = (locator) =>
+  locator.waitFor({ timeout: 3000 }).then(
+    () => true,
+    () => false,
+  );
+
 function gestures(page, workspace) {
   const input = page.locator('.quick-input-widget input[type=text]');
   const rows = page.locator('.quick-input-list .monaco-list-row');
@@ -155,10 +161,7 @@ function gestures(page, workspace) {
     await until(`the row "${label}"`, async () => {
       await input.fill('');
       await input.fill(text);
-      return row.waitFor({ timeout: 3000 }).then(
-        () => true,
-        () => false,
-      );
+      return appears(row);
     });
     await row.click();
   }
@@ -187,6 +190,25 @@ function gestures(page, workspace) {
       const name = path.basename(file);
       await quickAccess(name, path.join(workspace, file));
       await page.locator(`.monaco-editor[data-uri$="/${name}"] .view-line`).first().waitFor();
+    },
+    /** Puts the cursor of the active editor there, counting from 1. */
+    async goTo(line, column) {
+      await page.locator('.command-center-center').click();
+      await input.fill(`:${line}:${column}`);
+      await rows.filter({ hasText: `line ${line}` }).waitFor();
+      await input.press('Enter');
+    },
+    /** Applies the quick fix at the cursor whose title matches. Fixes come only once the check has finished. */
+    async quickFix(title) {
+      const offered = page.locator('.action-widget .monaco-list-row.action');
+      await until(`the quick fix ${title}`, async () => {
+        await page.keyboard.press('Escape');
+        await page.keyboard.press('Control+.');
+        return appears(offered.filter({ hasText: title }).first());
+      });
+      const focused = offered.and(page.locator('.focused')).filter({ hasText: title });
+      while ((await focused.count()) === 0) await page.keyboard.press('ArrowDown');
+      await page.keyboard.press('Enter');
     },
     /** The content of the webview that holds `selector`. */
     webview: (selector) =>
