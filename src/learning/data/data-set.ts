@@ -39,15 +39,15 @@ export function dataSetOf({ x, z, a }: DataArrays<NamedArray>): DataSet {
   if (examples < LEAST_EXAMPLES) {
     throw new InputError(`${x.name} holds ${examples} examples, and training needs at least ${LEAST_EXAMPLES}.`);
   }
-  if (x.data.every((value, i) => value === x.data[i % observed])) {
-    throw new InputError(`Every observation in ${x.name} is the same.`);
-  }
 
   const observations = {
     ...{ samples, steps, observed, actions },
     x: singlePrecision(x, observed),
     a: a ? singlePrecision(a, actions) : new Float32Array(),
   };
+  if (observations.x.every((value, i, all) => value === all[i % observed])) {
+    throw new InputError(`Every observation in ${x.name} is the same, at least in single precision.`);
+  }
   return {
     observations,
     truth: z && { shape: [samples * steps, z.shape.at(-1)!], data: z.data, columnNames: z.columnNames },
@@ -95,7 +95,7 @@ function singlePrecision({ name, data }: NamedArray, width: number): Float32Arra
   const { deviations } = columnScales(data, width);
   for (let at = 0; at < data.length; at++) {
     const column = at % width;
-    if (Math.abs(single[at] - data[at]) <= 0.01 * deviations[column]) continue;
+    if (Number.isFinite(single[at]) && Math.abs(single[at] - data[at]) <= 0.01 * deviations[column]) continue;
     throw new InputError(
       `Column ${column + 1} of ${name} holds values like ${data[at]}, whose differences are lost in single precision. ` +
         'Standardise it first.',

@@ -65,4 +65,4 @@ export const RECIPES: Readonly<Record<Size, Recipe>> = {
 
 /** Without a graph to sharpen, the small model is done sooner. */
 export const DENSE_ITERATIONS = 5000;
-export const DEFAULT_PENALTY = 0.03;
+export const DEFAULT_PENALTY = 0.02;

@@ -28,13 +28,17 @@ export function toGraphs({ settings, parents, timeParents }: Vae, entries: reado
   };
 }
 
-export function learnedGraph(vae: Vae, probabilities: readonly number[], { kind }: Pressure): LearnedGraph {
+export function learnedGraph(vae: Vae, probabilities: readonly number[], pressure: Pressure): LearnedGraph {
   const graph = { ...toGraphs(vae, rounding(probabilities)), strengths: toGraphs(vae, probabilities) };
-  if (kind === 'dense') return graph;
+  if (pressure.kind === 'dense') return graph;
   const weakest = Math.min(1, ...probabilities.filter((probability) => probability >= 0.5));
   const strongest = Math.max(0, ...probabilities.filter((probability) => probability < 0.5));
   const [least, most] = [Math.floor(100 * weakest), Math.ceil(100 * strongest)];
   const reason = `Kept edges have a probability of at least ${least}%, and dropped ones of at most ${most}%.`;
-  const source = kind === 'penalty' ? 'data' : 'given';
-  return { ...graph, edgeCount: { source, clear: undecided(probabilities) === 0, reason } };
+  if (pressure.kind === 'constrained') {
+    return { ...graph, edgeCount: { source: 'given', clear: undecided(probabilities) === 0, reason } };
+  }
+  // One run cannot tell whether its penalty was the right one.
+  const caveat = `The count follows from --penalty ${pressure.weight}: compare it with runs at other values.`;
+  return { ...graph, edgeCount: { source: 'data', clear: false, reason: `${reason} ${caveat}` } };
 }

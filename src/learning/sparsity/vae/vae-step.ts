@@ -59,7 +59,10 @@ export function vaeStep(vae: Vae, pressure: Pressure): StepDefinition {
       if (budgets.length === 0) return next;
       // A dual restart: the multiplier drops to zero as soon as its constraint holds.
       const excess = excessOf(state.logits);
-      return { ...next, multipliers: tf.mul(tf.add(state.multipliers, tf.mul(excess, dualRate)), tf.step(excess)) };
+      return {
+        ...next,
+        multipliers: tf.mul(tf.add(state.multipliers, tf.mul(tf.relu(excess), dualRate)), tf.step(excess)),
+      };
     },
   };
 }
