@@ -6,9 +6,9 @@ export const METHODS = ['sparsity'] as const;
 
 export const ESTIMATORS = {
   fast: 'solves for the sparsest basis, in about a minute',
-  constrained: 'the published method: a sequential VAE under an edge budget',
+  constrained: 'the published method, a sequential VAE under an edge budget',
   penalty: 'the same VAE with a cost for each edge',
-  dense: 'the same VAE with every edge: the baseline',
+  dense: 'the same VAE with every edge, as a baseline',
 } as const;
 export type EstimatorName = keyof typeof ESTIMATORS;
 

@@ -31,7 +31,7 @@ export class RunMonitor {
   private readonly started = performance.now();
   private readonly earlierSeconds: number;
   private readonly timeLeft = new TimeLeft();
-  private readonly due: Record<'scores' | 'progress' | 'checkpoint', number>;
+  private readonly due = { scores: 0, progress: 0, checkpoint: 0 };
   /** Where the latest curve point was taken. */
   private last?: { stage: string; fraction: number; seconds: number };
   private permutation: RunProgress['permutation'];
@@ -43,7 +43,6 @@ export class RunMonitor {
   ) {
     this.hasBegun = resumed !== undefined;
     this.earlierSeconds = resumed?.seconds ?? 0;
-    this.due = { scores: 0, progress: 0, checkpoint: this.seconds + watching.checkpointSeconds };
     const curves = this.file('curves');
     appendFileSync(curves, '');
     truncateSync(curves, Math.min(statSync(curves).size, resumed?.curveBytes ?? 0));
@@ -63,7 +62,8 @@ export class RunMonitor {
     if (this.isNews(progress)) await this.addCurvePoint(progress);
     await this.whenDue('progress', stopping, PROGRESS_SECONDS, () => this.publish(progress));
     if (progress.checkpoint) {
-      await this.whenDue('checkpoint', stopping, this.watching.checkpointSeconds, async () => {
+      const isLast = stopping || progress.fraction === 1;
+      await this.whenDue('checkpoint', isLast, this.watching.checkpointSeconds, async () => {
         const [checkpoint, curveBytes] = [await progress.checkpoint!(), statSync(this.file('curves')).size];
         writeCheckpoint(this.file('checkpoint'), { ...checkpoint, seconds: this.seconds, curveBytes });
       });

@@ -82,7 +82,7 @@ async function inspect(engine: Engine, vae: Vae, stepper: Stepper, windows: Wind
     const { mean, logVariance } = vae.encode(inputs, inputs.x);
     const [effects, causes] = [tf.slice(mean, (vae.window - 1) * count, count), vae.causes(mean, inputs.a)];
     return {
-      error: tf.mean(tf.square(tf.sub(vae.decode(inputs, mean), inputs.x))),
+      error: tf.div(tf.sum(tf.square(tf.sub(vae.decode(inputs, mean), inputs.x))), tf.sum(tf.square(inputs.x))),
       uncertainty: tf.mean(tf.exp(logVariance), 0),
       effects,
       causes,
