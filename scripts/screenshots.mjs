@@ -4,7 +4,11 @@ import { launchEditor } from '../test/editor/editor-driver.mjs';
 
 const THEMES = { light: 'Light Modern', dark: 'Dark Modern' };
 /** `at` is what the panel is scrolled to. */
-const SHOTS = [{ name: 'analysis', example: 'robot-arm.ident', themes: ['light', 'dark'] }];
+const SHOTS = [
+  { name: 'analysis', example: 'robot-arm.ident', themes: ['light', 'dark'] },
+  { name: 'generator', example: 'slot-chain.ident', themes: ['dark'] },
+  { name: 'interaction', example: 'two-balls.ident', themes: ['light'], at: '#interaction' },
+];
 
 const examples = readdirSync('examples', { withFileTypes: true }).filter((entry) => entry.isFile());
 const editor = await launchEditor({
@@ -29,7 +33,7 @@ try {
     await editor.page.locator('.codelens-decoration a').first().waitFor();
     if (at) await panel.locator(at).evaluate((element) => element.scrollIntoView());
     for (const theme of themes) {
-      editor.configure({ 'workbench.colorTheme': THEMES[theme] });
+      await editor.setTheme(THEMES[theme]);
       await panel.locator(`body.vscode-${theme}`).waitFor();
       await editor.page.mouse.move(0, 0);
       // The text is coloured a moment after the theme has changed.

@@ -51,10 +51,8 @@ export async function launchEditor({ files, open = '', settings = {}, trusted = 
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, content);
   };
-  const configure = (changes) =>
-    write(path.join(home, 'user/User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings, ...changes }));
   for (const [name, content] of Object.entries(files)) write(path.join(workspace, name), content);
-  configure({});
+  write(path.join(home, 'user/User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
   write(path.join(home, 'config.yaml'), 'auth: none\n');
 
   const server = startCodeServer(home, trusted);
@@ -85,7 +83,7 @@ export async function launchEditor({ files, open = '', settings = {}, trusted = 
     const errors = watchErrors(page);
     await page.goto(`${url}/?${open ? 'workspace' : 'folder'}=${encodeURIComponent(path.join(workspace, open))}`);
     await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 120_000 });
-    return { page, workspace, home, errors, configure, close, pid: server.pid, ...gestures(page, workspace) };
+    return { page, workspace, errors, close, pid: server.pid, ...gestures(page, workspace) };
   } catch (error) {
     await close();
     throw error;
@@ -176,6 +174,11 @@ function gestures(page, workspace) {
   return {
     pick,
     command: (title) => quickAccess(title, `>${title}`),
+    /** Such as `Light Modern`, `Dark Modern` or `Dark High Contrast`. */
+    async setTheme(name) {
+      await quickAccess('Preferences: Color Theme', '>Preferences: Color Theme');
+      await pick(name);
+    },
     /** Answers an input box or a file dialog whose title holds `title`. */
     async answer(title, text) {
       await page.locator('.quick-input-title', { hasText: title }).waitFor();
