@@ -43,6 +43,57 @@ describe('quick fixes', () => {
   );
 });
 
+describe('regrouping factors', () => {
+  const PAIR = 'observe x = [s[1], s[1] + exp(s[2]), s[2]]';
+
+  test.each([
+    [
+      `latent s[3]\n${PAIR}\nobserve y = s[3]\n‸expect independent D`,
+      /^Merge s\[1\] and s\[2\] into one factor$/,
+      'latent s[3]\nfactor s_1_2 = s[1..2]\n',
+    ],
+    [
+      `latent s[3]\nfactor all3 = s # every one\n${PAIR}\nobserve y = s[3]\nall3 -> all3\n‸expect identifiable D`,
+      /^Split all3 into \{s\[1..2\]\} and s\[3\]$/,
+      's[1..2] # every one\n',
+    ],
+    [
+      'latent s[3]\nfactor f[k] = s[k] for k in 1..3\nobserve x = [s[1], s[2] * s[3], s[2] + s[3]^2]\n‸expect independent H2',
+      /^Merge f\[2\] and f\[3\]/,
+      'factor f[1] = s[1]\nfactor f_2_3 = s[2..3]\n',
+    ],
+    [
+      `latent s[3]\nfactor f = s[2..3]\n${PAIR}\nobserve y = s[3]\n‸expect identifiable D`,
+      /^Regroup .* as \{s\[1..2\]\} and s\[3\]$/,
+      ' = s[1..2]\n',
+    ],
+    [
+      'latent s[2]\nfactor ‸f = s\nobserve x = s .^ 3 + s',
+      /^Split f into s\[1\] and s\[2\] \(Type D/,
+      'latent s[2]\nobserve',
+    ],
+  ])('meets the claim of %j', async (text, title, part) => {
+    expect(await fix(text, title)).toEqual({ text: expect.stringContaining(part), errors: [], first: true });
+  });
+
+  test.each([
+    ['latent s[3]\nobserve x = [1, 1, 0; 1, 1, 0; 0, 1, 0; 0, 0, 1] * s\n‸expect independent S', /^Merge/],
+    ['latent s[3]\nfactor f = s[1..2]\nobserve x = s\n‸expect identifiable S', /^Split f/],
+  ])('serves Type S, which has no graph: %j', async (text, title) =>
+    expect((await fix(text, title)).errors).toEqual([]),
+  );
+
+  test('keeps the edges that named an old factor', async () => {
+    const { text } = await fix('latent s[2]\nfactor f = s\nf -> f\nobserve x = s\n‸expect identifiable D', /^Split/);
+    expect(text).toContain('s[1..2] -> s[1..2]');
+  });
+
+  test('says what remains', async () => {
+    const text = 'latent s[2]\nobserve x = s[1] + s[2]\n‸expect identifiable D';
+    expect((await fix(text, /^Merge .* Not enough alone: /)).errors).toEqual(['unmet-claim']);
+  });
+});
+
 test('design inserts its actions, or says why not', async () => {
   const document = server.open('latent z[4]\nz -> z\n');
   expect(await document.propose('design', { targets: ['nope'] })).toContain('nope');

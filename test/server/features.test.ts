@@ -20,6 +20,7 @@ describe('hover', () => {
     [`${ARM}expect identified a‸rm`, ['latent arm', 'real line', 'the robot', 'arm is identified: no other latent']],
     [`${ARM}noise ‸ball[2] = 1`, ['2 latents', 'ball[2] is not guaranteed', 'may mix with ball[1]']],
     [ARM.replace('push', 'pu‸sh'), ['between -2 and 2', 'push acts on ball[1], ball[2] and arm']],
+    ['param ‸W[i, j] = i / j for j in 1..2, i in 1..3', ['a 3 × 2 matrix', '[  1, 0.5;']],
     ['action ‸k[3] onehot or none', ['at most one is 1']],
     ['param ‸W = [1, 0; 2/3, pi] * 2', ['a 2 × 2 matrix', '4/3', '≈6.28319']],
     ['latent x\nlet f(u) = u^2\nnext x = ‸f(x)', ['let f(u) = u^2']],

@@ -9,7 +9,7 @@ import type { Definition } from './definitions.js';
 import type { Evaluator } from './evaluator.js';
 import { checkArguments, pathOf } from './functions.js';
 import { TOP } from './scope.js';
-import { allIndices, compareIndices, isLine, itemsOf, shapeOf, sizeOf } from './values.js';
+import { allIndices, boxOf, compareIndices, isLine, itemsOf, shapeOf, sizeOf } from './values.js';
 
 type Observe = StatementOf<'param' | 'let' | 'observe'>;
 
@@ -86,11 +86,8 @@ function fromExpressions(evaluator: Evaluator, statements: readonly Observe[]): 
       outputs.push(node);
       outputNames.push(elementName(target.name.text, indices));
     }
-    const last = all.at(-1)!.indices;
-    const isBox =
-      sizeOf(last) === all.length &&
-      all.every(({ indices }) => indices.length === last.length && indices.every((index, axis) => index <= last[axis]));
-    return { name: target.name.text, shape: isBox ? last : [all.length], span: spanOf(target.name) };
+    const shape = boxOf(all.map(({ indices }) => indices)) ?? [all.length];
+    return { name: target.name.text, shape, span: spanOf(target.name) };
   });
   return outputs.length === 0 ? undefined : { kind: 'expressions', outputs, outputNames, arrays };
 }

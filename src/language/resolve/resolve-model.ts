@@ -14,7 +14,7 @@ import { resolveGenerator } from './generator.js';
 import { resolveMechanism, resolveObservationNoise } from './mechanisms.js';
 import { TOP } from './scope.js';
 import { variablesOf } from './targets.js';
-import type { Value } from './values.js';
+import { boxOf, compareIndices, itemsOf, type Value } from './values.js';
 
 export interface Resolved {
   readonly model: Model;
@@ -44,8 +44,13 @@ export function resolveModel(context: Context, statements: readonly Statement[])
 
   const values = new Map(evaluator.variables);
   for (const binding of context.names.globals.filter(({ kind }) => kind === 'param' || kind === 'let')) {
-    const [first] = evaluator.definitions.all(binding);
-    if (first?.element.indices.length === 0) values.set(binding, first.value);
+    const elements = evaluator.definitions.all(binding);
+    const shape = boxOf(elements.map(({ element }) => element.indices));
+    if (shape?.length === 0) values.set(binding, elements[0].value);
+    else if (shape && elements.every(({ value }) => typeof value === 'number')) {
+      elements.sort((a, b) => compareIndices(a.element.indices, b.element.indices));
+      values.set(binding, { shape, items: elements.flatMap(({ value }) => itemsOf(value)) });
+    }
   }
 
   const edges = each(['edge', 'graph'], (statement) => {

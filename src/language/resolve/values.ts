@@ -98,3 +98,10 @@ export function compareIndices(a: readonly number[], b: readonly number[]): numb
   for (let k = 0; k < a.length && k < b.length; k++) if (a[k] !== b[k]) return a[k] - b[k];
   return a.length - b.length;
 }
+
+/** The shape that these distinct index lists fill, if they fill one without a gap. */
+export function boxOf(all: readonly (readonly number[])[]): number[] | undefined {
+  if (all.length === 0 || all.some((indices) => indices.length !== all[0].length)) return undefined;
+  const shape = all[0].map((_, axis) => all.reduce((most, indices) => Math.max(most, indices[axis]), 0));
+  return sizeOf(shape) === all.length ? shape : undefined;
+}

@@ -1,11 +1,11 @@
-import type { FinestFactor, TypeReport } from '../../analysis/report.js';
+import type { TypeReport, Witness } from '../../analysis/report.js';
 import { listed } from '../../analysis/wording.js';
 import { insertAfter, replaceStatement, type Edit } from '../../language/edits.js';
 import { quoteName, splitElement, writeName } from '../../language/names.js';
 import type { Reading } from '../../language/read-model.js';
 import { ofKind, type Statement, type Target } from '../../language/syntax/tree.js';
 import { groupBy, Partition } from '../../math/partition.js';
-import type { Factor } from '../../model/model.js';
+import type { Factor, Model } from '../../model/model.js';
 import { statementAt } from '../features/lookup.js';
 import { writeVariables } from './write-variables.js';
 
@@ -20,20 +20,29 @@ export function regroupings(reading: Reading, results: Partial<TypeReport>): { t
     for (const group of groups) partition.join(group);
     return partition.groups();
   };
-  const parts: readonly FinestFactor[] | undefined =
-    results.finest ?? results.components?.map((names) => ({ latents: names }));
-  if (!parts) return [];
   const declared = factors.map((factor) => factor.latents);
   // Parts that need new coordinates share latents, so they stay together.
-  const finest = joined(parts.map((part) => part.latents.map((name) => positions.get(name)!)));
+  const finest = joined(finestParts(reading.model, results).map((part) => part.map((name) => positions.get(name)!)));
   const merged = results.independent?.status === 'fails' ? joined([...declared, ...finest]) : declared;
-  const split = results.finest && (results.irreducible?.status === 'fails' || merged !== declared) ? finest : declared;
+  const split = results.irreducible?.status === 'fails' || merged !== declared ? finest : declared;
   const seen = new Set([JSON.stringify(declared)]);
   return [merged, split].flatMap((groups) => {
     if (seen.has(JSON.stringify(groups))) return [];
     seen.add(JSON.stringify(groups));
     return regroup(reading, groups) ?? [];
   });
+}
+
+/** Where the finest factors are not known, the type's graph or a witness still gives a step towards them. */
+function finestParts({ latents, factors }: Model, results: Partial<TypeReport>): readonly (readonly string[])[] {
+  const known = results.finest?.map((part) => part.latents) ?? results.components;
+  if (known) return known;
+  const namesOf = (factor: Factor) => factor.latents.map((latent) => latents[latent].name);
+  const [dependent, reducible] = [results.independent?.witness, results.irreducible?.witness];
+  const isIn = (witness?: Witness) => (factor: Factor) => witness?.factors?.includes(factor.name);
+  if (dependent) return [...factors.map(namesOf), factors.filter(isIn(dependent)).flatMap(namesOf)];
+  if (!reducible?.parts || reducible.matrix) return factors.map(namesOf);
+  return [...factors.filter((factor) => !isIn(reducible)(factor)).map(namesOf), ...reducible.parts];
 }
 
 function regroup(reading: Reading, groups: Groups): { title: string; edits: Edit[] } | undefined {
@@ -106,14 +115,17 @@ function targetsOf(statement: Statement): readonly Target[] {
   return 'targets' in statement ? statement.targets : [];
 }
 
-/** Names a new factor after those that it comes from: `ball_arm`, or `slot_1` and `slot_2`. */
+/** Names a new factor after those that it comes from: `ball_arm` or `s_1_2`, and for parts `ball_1` and `ball_2`. */
 function namer({ source }: Reading, dropped: readonly Factor[]): (group: readonly number[]) => string {
   const taken = new Set(source.names.occurrences.map(({ text }) => text));
   return (group) => {
     const members = new Set(group);
     const origins = dropped.filter(({ latents }) => latents.some((latent) => members.has(latent)));
-    const stems = [...new Set(origins.map(({ name }) => splitElement(name)?.array ?? name))];
-    const stem = stems.length > 3 ? 'group' : stems.join('_');
+    const words = origins.flatMap(({ name }) => {
+      const element = splitElement(name);
+      return element ? [element.array, ...element.indices] : name;
+    });
+    const stem = origins.length > 3 ? 'group' : [...new Set(words)].join('_');
     let name = stem;
     for (let number = 1; taken.has(name); number++) name = `${stem}_${number}`;
     taken.add(name);
