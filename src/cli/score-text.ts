@@ -1,7 +1,7 @@
 import { matchedView, type Cell } from '../scores/matched-view.js';
 import { scoreLines } from '../scores/score-lines.js';
 import type { RunsScores, Scores } from '../scores/scores.js';
-import { colours, printable } from './terminal.js';
+import { colours, paragraph, printable } from './terminal.js';
 
 const PAINT = { good: colours.green, partial: colours.yellow, bad: colours.red, unknown: colours.dim };
 /** Wider matrices would wrap in a terminal, and longer lists would push the verdict off the screen. */
@@ -11,13 +11,13 @@ const MAX_ROWS = 32;
 /** The verdict, the scores, and the matrix behind each. */
 export function scoreText(scores: Scores | RunsScores): string {
   const paragraphs = [
-    [PAINT[scores.outcome](colours.bold(printable(scores.summary)))],
+    [paragraph('', scores.summary, PAINT[scores.outcome])],
     table(
       scoreLines(scores).map(({ name, value, meaning }) => [name, value, meaning]),
       [0, 2],
     ),
     ...('agreement' in scores ? runsParagraphs(scores) : oneRunParagraphs(scores)),
-    scores.notes.map((note) => `${colours.dim('note:')} ${printable(note)}`),
+    scores.notes.map((note) => paragraph(colours.dim('note: '), note)),
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)
@@ -100,7 +100,7 @@ function grid(
     ['', ...columns.map((name) => `${name} `)],
     ...rows.map((name, i) => [name, ...columns.map((_, j) => cell(i, j))]),
   ];
-  const lines = table(cells, [0], ' ').map((line) => line.replace(/\S+!/g, (text) => colours.red(text)));
+  const lines = table(cells, [0], columns.length > 10 ? ' ' : '  ').map((line) => line.replace(/\S+!/g, (text) => colours.red(text)));
   return [colours.bold(title), ...lines];
 }
 

@@ -60,18 +60,21 @@ export function addMultiple(into: Float64Array, factor: number, other: Float64Ar
   for (let i = 0; i < into.length; i++) into[i] += factor * other[i];
 }
 
-/** Adds the matrix times `weights` to `into`, four columns to a pass. */
+/** Adds the matrix times `weights` to `into`. Eight columns to a pass save most of the reading and writing of `into`. */
 export function addCombination(into: Float64Array, columns: readonly Float64Array[], weights: Float64Array): void {
   let k = 0;
-  for (; k + 4 <= columns.length; k += 4) addFourMultiples(into, columns, weights, k);
+  for (; k + 8 <= columns.length; k += 8) addEightMultiples(into, columns.slice(k, k + 8), weights.subarray(k));
   for (; k < columns.length; k++) addMultiple(into, weights[k], columns[k]);
 }
 
 // prettier-ignore
-function addFourMultiples(into: Float64Array, columns: readonly Float64Array[], weights: Float64Array, k: number): void {
-  const a = columns[k], b = columns[k + 1], c = columns[k + 2], d = columns[k + 3];
-  const wa = weights[k], wb = weights[k + 1], wc = weights[k + 2], wd = weights[k + 3];
-  for (let i = 0; i < into.length; i++) into[i] += wa * a[i] + wb * b[i] + (wc * c[i] + wd * d[i]);
+function addEightMultiples(into: Float64Array, columns: readonly Float64Array[], w: Float64Array): void {
+  const a = columns[0], b = columns[1], c = columns[2], d = columns[3];
+  const e = columns[4], f = columns[5], g = columns[6], h = columns[7];
+  const wa = w[0], wb = w[1], wc = w[2], wd = w[3], we = w[4], wf = w[5], wg = w[6], wh = w[7];
+  for (let i = 0; i < into.length; i++) {
+    into[i] += wa * a[i] + wb * b[i] + (wc * c[i] + wd * d[i]) + (we * e[i] + wf * f[i] + (wg * g[i] + wh * h[i]));
+  }
 }
 
 /**

@@ -38,7 +38,13 @@ export function scoreRepresentation(trueLatents: Latents, learnedLatents: Latent
   const hasGraphs = graphs && (learnedGraphs?.time ?? learnedGraphs?.action);
   const errors = hasGraphs ? graphErrors(graphs, learnedGraphs!, matching, learned.columns) : null;
   const slots = options.slots ? slotScores(truth, learned, options.slots) : null;
-  const notes = [...constantColumns(truth), ...constantColumns(learned), ...unmatched(matching, names, learnedNames)];
+  const notes = [
+    ...(trueLatents.notes ?? []),
+    ...(learnedLatents.notes ?? []),
+    ...constantColumns(truth),
+    ...constantColumns(learned),
+    ...unmatched(matching, names, learnedNames),
+  ];
   if (slots && slots.samples < truth.rows) {
     notes.push(`${slots.variant} uses ${slots.samples.toLocaleString('en')} of the samples, spread evenly.`);
   }

@@ -7,6 +7,8 @@ export interface NumericArray {
   readonly data: NumericData;
   /** From a table's header. */
   readonly columnNames?: readonly string[];
+  /** On columns of a table that were left out. */
+  readonly notes?: readonly string[];
 }
 
 export function elementCount(shape: readonly number[]): number {

@@ -25,7 +25,8 @@ export function readAdjacency(file: string, matrix: Adjacency, options: GraphOpt
     graph.notes.push("The first row, 0 and 1, is read as entries. If it is pandas' header, save with header=False.");
   }
   const rowNames = distinctNames(file, matrix.rowNames, 'rows');
-  const columnNames = distinctNames(file, matrix.columnNames, 'columns');
+  const columnNames = speltAs(rowNames, distinctNames(file, matrix.columnNames, 'columns'));
+  graph.notes.push(...(matrix.notes ?? []));
   const named = { ...matrix, rowNames, columnNames };
   const isAction = isActionMatrix(file, named, options);
   if (!isAction) refuseEndpointCodes(file, matrix);
@@ -52,7 +53,7 @@ function isActionMatrix(
   const shared = rowNames.filter((name) => inColumns.has(name)).length;
   if (shared === rows && shared === columns) return false;
   if (shared === 0 && (rows !== columns || options.actions)) return true;
-  if (areRenamedByR(rowNames, columnNames)) return false;
+
   if (shared > 0 && options.actions) return false;
   if (shared === 0) {
     throw new NeedsDecision(
@@ -69,10 +70,19 @@ function isActionMatrix(
   );
 }
 
-/** R's data frames replace what is not a letter or a digit in column names, and leave row names alone. */
-function areRenamedByR(rowNames: readonly string[], columnNames: readonly string[]): boolean {
-  const renamed = rowNames.map((name) => name.replace(/^(?=[^\p{L}.])/u, 'X').replace(/[^\p{L}\p{N}._]/gu, '.'));
-  return renamed.join('\n') === columnNames.join('\n');
+/**
+ * The column names as the rows spell them, if the two differ only in letter case, or as R's data frames change column
+ * names: a point for what is not a letter or a digit, and an X before a digit.
+ */
+function speltAs(rowNames: string[] | undefined, columnNames: string[] | undefined): string[] | undefined {
+  const fold = (name: string) =>
+    name
+      .replace(/^(?=[^\p{L}.])/u, 'X')
+      .replace(/[^\p{L}\p{N}_]/gu, '.')
+      .toLowerCase();
+  const spellings = new Map(rowNames?.map((name) => [fold(name), name]));
+  const respelt = new Set(columnNames?.flatMap((name) => spellings.get(fold(name)) ?? []));
+  return respelt.size === rowNames?.length && respelt.size === columnNames?.length ? [...respelt] : columnNames;
 }
 
 function actionSides(graph: FileGraph, matrix: Adjacency, options: GraphOptions): Sides {
@@ -109,7 +119,7 @@ function actionSides(graph: FileGraph, matrix: Adjacency, options: GraphOptions)
 function timeSides(graph: FileGraph, matrix: Adjacency, isEdge: Uint8Array, options: GraphOptions): Sides {
   const { rowNames, columnNames } = matrix;
   const inColumns = new Set(columnNames);
-  const byName = rowNames?.some((name) => inColumns.has(name)) && !areRenamedByR(rowNames, columnNames!);
+  const byName = rowNames?.some((name) => inColumns.has(name));
   if (!byName && matrix.rows !== matrix.columns) {
     throw new InputError(`${graph.file} is ${matrix.rows} × ${matrix.columns}, but a time graph is square.`);
   }

@@ -1,3 +1,5 @@
+import { groupBy } from '../../math/partition.js';
+import { InputError } from '../../model/input-error.js';
 import { decimalOf, isWholeNumber, quoteCell } from '../tables/cells.js';
 import type { Row } from '../tables/rows.js';
 import { IS_EDGE_MARK, type EdgeColumns } from './edge-columns.js';
@@ -23,7 +25,13 @@ export function readEdgeList(file: string, columns: EdgeColumns, { threshold }: 
   const lastNamed = Math.max(columns.parent, columns.child, columns.weight ?? 0, columns.lag ?? 0);
   for (const row of columns.body) {
     const [parent, child] = namesIn(row).map((name) => graph.node(name));
-    if (child === undefined) continue;
+    if (child === undefined) {
+      const hasNumbers = decimalOf(row.cells[columns.weight ?? -1] ?? '') !== undefined;
+      if (hasNumbers || !/[\p{L}\p{N}]/u.test(graph.names[parent] ?? 'no node')) {
+        throw graph.error(row.line, 'this row is neither an edge with two nodes nor the name of one node alone.');
+      }
+      continue;
+    }
     const surplus = columns.headed
       ? undefined
       : row.cells.slice(lastNamed + 1).find((cell) => cell !== '' && !endsIn([cell]));
@@ -44,8 +52,22 @@ export function readEdgeList(file: string, columns: EdgeColumns, { threshold }: 
     const others = row.cells.filter((_, column) => column !== columns.parent && column !== columns.child);
     graph.addMarkedEdge(parent, child, endsIn(others) ?? ['tail', 'arrow'], row.line);
   }
+  refuseNearDuplicates(graph);
   graph.lagged = columns.lag !== undefined;
   return graph;
+}
+
+/** Edge lists are typed by hand. Short names such as x and X may well differ, but `Ball` beside `ball` is a slip. */
+function refuseNearDuplicates({ file, names }: FileGraph): void {
+  const words = names.filter((name) => /\p{L}{3}/u.test(name));
+  for (const [first, second] of groupBy(words, (name) =>
+    name.normalize('NFKC').toLowerCase().replace(/\.$/, ''),
+  ).values()) {
+    if (second === undefined) continue;
+    throw new InputError(
+      `${file} has both ${quoteCell(first)} and ${quoteCell(second)}. Spell them alike if they are one node, and otherwise rename one.`,
+    );
+  }
 }
 
 /** networkx's adjacency list: each row is a node and then its children. */

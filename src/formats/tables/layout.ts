@@ -9,10 +9,13 @@ export interface Layout {
   readonly firstLine: number;
   /** The cells of a row that hold its numbers. */
   readonly columns: readonly number[];
+  /** How many cells a row may fill. */
+  readonly width: number;
   /** The cell of a row that holds its name or number. */
   readonly nameColumn?: number;
   /** Left out where they are only pandas' or R's numbering. */
   readonly columnNames?: readonly string[];
+  readonly notes: readonly string[];
 }
 
 /** A row of samples hardly ever reads 0, 1, 2, …, but a row of a small matrix well may. */
@@ -50,14 +53,31 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
   // A header may also name columns at the end that are empty all the way down.
   columns = usedColumns(body, header);
   const names = header && (header.cells.length < columns.length ? ['', ...header.cells] : cellsOf(header));
-  const skipped = columns.length > 1 && hasNameColumn(body.map(cellsOf), names?.[0], content, isValue) ? 1 : 0;
-  const columnNames = names?.slice(skipped);
+  const grid = body.map(cellsOf);
+  const holdsText = (k: number) =>
+    grid.some((cells) => cells[k] !== '') && grid.every((cells) => isText(cells[k], isValue));
+  const text = names ? range(columns.length).filter(holdsText) : [];
+  const hasNames = columns.length > 1 && hasNameColumn(grid, names?.[0], content, isValue);
+  const nameAt = hasNames ? 0 : text.find((k) => grid.every((cells) => names!.includes(cells[k])));
+  const kept = range(columns.length).filter((k) => k !== nameAt && !text.includes(k));
+  if (kept.length === 0) throw new InputError(`${table.file} holds no column of numbers.`);
+  const columnNames = names && kept.map((k) => names[k]);
+  // Names of rows are distinct. Anything else that is left out may be a latent that was saved as words.
+  const repeats = (k: number) => new Set(grid.map((cells) => cells[k])).size < grid.length;
+  const leftOut = range(columns.length).filter((k) => (k === nameAt ? repeats(k) : text.includes(k)));
   return {
     firstLine: body[0].line,
-    columns: columns.slice(skipped),
-    nameColumn: skipped ? columns[0] : undefined,
+    columns: kept.map((k) => columns[k]),
+    width: columns.at(-1)! + 1,
+    nameColumn: nameAt === undefined ? undefined : columns[nameAt],
     columnNames: columnNames && !isCounting(columnNames) ? columnNames : undefined,
+    notes: leftOut.map((k) => `Column ${columns[k] + 1} of ${table.file} holds labels, not numbers, and is left out.`),
   };
+}
+
+/** An empty cell, or words. A number in a form that is not read, such as 1,200.5 or 5%, is an error to report. */
+function isText(cell: string, isValue: (cell: string) => boolean): boolean {
+  return cell === '' || !(isValue(cell) || /^[-+($€]*\d[\d\s.,']*[-%)]?$/.test(cell));
 }
 
 /** A row as wide as the table needs only be mostly numbers, so that a bad cell is reported, not taken for a header. */
@@ -88,7 +108,8 @@ function fitsAsHeader(
   const count = filledCells(row).length;
   if (count >= columns.length) return count === columns.length || (!row.comment && count <= body[0].cells.length);
   if (row.comment || count < columns.length - 1) return false;
-  if (row.cells[columns[0]] === '') return true;
+  const unnamed = columns.find((column) => row.cells[column] === '');
+  if (unnamed !== undefined) return unnamed === columns[0] || body.every(({ cells }) => !isValue(cells[unnamed] ?? ''));
   // R's write.table leaves out the header's first cell, and then the rows have names or numbers of their own.
   const labels = body.map(({ cells }) => cells[columns[0]] ?? '');
   const areNumbers =
@@ -123,7 +144,8 @@ function hasNameColumn(
   isValue: (cell: string) => boolean,
 ): boolean {
   const labels = body.map(([label]) => label);
-  if (heading === '' || 2 * labels.filter(isValue).length < labels.length) return true;
+  if (heading === '' || 2 * labels.filter((label) => label !== '' && isText(label, isValue)).length > labels.length)
+    return true;
   if (heading !== undefined && INDEX_HEADING.test(heading)) return labels.every(isWholeNumber);
   if (body.length <= 2 || !isCounting(labels)) return false;
   // pandas with header=False still numbers the rows.

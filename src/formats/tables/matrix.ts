@@ -13,6 +13,7 @@ export interface DecimalMatrix {
   readonly columnNames?: readonly string[];
   /** pandas' header for two columns reads 0, 1, just like a row. Such a first line is among the entries. */
   readonly startsLikeHeader?: boolean;
+  readonly notes?: readonly string[];
 }
 
 export function readDecimalMatrix(table: DelimitedText, rows: readonly Row[]): DecimalMatrix {
@@ -26,10 +27,18 @@ export function readDecimalMatrix(table: DelimitedText, rows: readonly Row[]): D
   const entries = body.flatMap((row) => reader.read(row));
   reader.checkDecimalMarks();
 
-  const names = nameColumn === undefined ? undefined : body.map(({ cells }) => cells[nameColumn]);
+  const names = nameColumn === undefined ? undefined : body.map(({ cells }) => cells[nameColumn] ?? '');
   const rowNames = names && !isCounting(names) ? names : undefined;
   const namedByR = !rowNames?.[0].startsWith('V') && layout.columnNames?.every((name, i) => name === `V${i + 1}`);
   const columnNames = namedByR ? undefined : layout.columnNames;
   const startsLikeHeader = body[0] === rows[0] && rows[0].cells.join(' ') === '0 1';
-  return { rows: body.length, columns: columns.length, entries, rowNames, columnNames, startsLikeHeader };
+  return {
+    rows: body.length,
+    columns: columns.length,
+    entries,
+    rowNames,
+    columnNames,
+    startsLikeHeader,
+    notes: layout.notes,
+  };
 }

@@ -25,10 +25,9 @@ export class NumberReader {
   }
 
   read(row: Row): string[] {
-    const { columns } = this.layout;
-    const width = columns.at(-1)! + 1;
+    const { columns, width } = this.layout;
     const filled = row.cells.findLastIndex((cell) => cell !== '') + 1;
-    if (filled > width || row.cells.length < width) {
+    if (filled > width || row.cells.length <= columns.at(-1)!) {
       const count = filled > width ? filled : row.cells.length;
       throw this.table.error(
         row,

@@ -19,5 +19,6 @@ export function readSamples(text: string, file: string): NumericArray {
     return true;
   });
   reader.checkDecimalMarks();
-  return { shape: [count / width, width], data: data.subarray(0, count), columnNames: layout.columnNames };
+  const { columnNames, notes } = layout;
+  return { shape: [count / width, width], data: data.subarray(0, count), columnNames, notes };
 }

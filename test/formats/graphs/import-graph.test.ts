@@ -30,6 +30,12 @@ describe('one graph in the style of other tools', () => {
       '"";"ball";"arm";"light"\n"ball";TRUE;TRUE;FALSE\n"arm";FALSE;TRUE;TRUE\n"light";FALSE;FALSE;FALSE\n',
     ],
     ['write.csv without row names of its own', 'g.csv', '"","ball","arm","light"\n"1",1,1,0\n"2",0,1,1\n"3",0,0,0\n'],
+    [
+      'a header in capitals, and remarks',
+      'g.csv',
+      ',BALL,ARM,LIGHT,Remarks\nball,1,1,0,ok\narm,0,1,1,\nlight,0,0,0,fine\n',
+    ],
+    ['names in the last column', 'g.csv', 'light,arm,ball,\n0,1,1,ball\n1,1,0,arm\n0,0,0,light\n'],
     ['write.table', 'g.txt', '"ball" "arm" "light"\n"ball" 1 1 0\n"arm" 0 1 1\n"light" 0 0 0\n'],
     [
       'a sheet with a title, a margin and blanks',
@@ -202,6 +208,8 @@ test.each([
   ['g.csv', '0,-1,0\n1,0,-1\n0,1,0\n', /-1\/1 endpoint codes.*--threshold/],
   ['g.csv', '0,2,0\n3,0,2\n0,3,0\n', /endpoint codes 1, 2 and 3/],
   ['g.csv', 'tf,gene\na,b\nb,a\n', /could be a header or an edge/],
+  ['g.csv', 'from,to\nball,arm\nArm,ball\n', /both 'arm' and 'Arm'/],
+  ['g.csv', 'from,to,weight\na,a,1\nTotal,,1\n', /line 3: this row is neither/],
   ['g.csv', 'Graph\na,b\nb,a\n', /could be a title or a node/],
   ['g.csv', '1,0,0\n0,x,0\n0,0,1\n', /line 2, column 2: 'x' is not a number/],
   ['g.csv', 'a,b,c\nb,c,a\n', /one edge a row/],

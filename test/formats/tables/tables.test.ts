@@ -51,6 +51,15 @@ describe('samples', () => {
     ]);
   });
 
+  test('a column of words is left out, and that is said', () => {
+    const { shape, notes } = readSamples('shape,x,note\nsquare,0.5,ok\nsquare,2,\n', 'z.csv');
+    expect([shape, notes]).toEqual([
+      [2, 1],
+      [1, 3].map((k) => expect.stringContaining(`Column ${k} of z.csv holds labels`)),
+    ]);
+    expect(() => samples('x;y\n1.200,5;2\n3.100,5;4\n')).toThrow(/line 2, column 1/);
+  });
+
   test('one column', () => {
     expect(samples('z\n0.5\n2\n')).toEqual([[0.5], [2]]);
     expect(samples('0\n0.5\n2.0\n')).toEqual([[0.5], [2]]);
