@@ -1,0 +1,104 @@
+// From the size of each effect to a graph.
+import { range } from '../../../math/partition.js';
+import type { EdgeCount, Graphs, LearnedGraph, SparsitySettings } from '../../estimator.js';
+import { K } from './knob.js';
+
+export interface Selection {
+  readonly graph: LearnedGraph & { readonly edgeCount: EdgeCount };
+  /** The graph with the doubtful edges too. Training without a true edge would bend the latents to hide it. */
+  readonly candidates: Graphs;
+  /** The weakest kept edge over the strongest dropped one. */
+  readonly gap: number;
+  readonly effects: Graphs;
+}
+
+export type Budgets = Pick<SparsitySettings, 'edges' | 'edgesTime' | 'edgesAction'>;
+
+export const countEdges = ({ time, action }: Graphs): number => [...time, ...action].flat().filter(Boolean).length;
+
+/** Kept and dropped edges lie well apart from this ratio on. */
+const CLEAR_GAP = 1.8;
+/** Against the largest effect, what lies below this is the networks' own error, however good the fit. */
+const RESOLUTION = K('res', 0.01);
+/** An effect so many times its background is beyond doubt, and one this many times it is a candidate. */
+const [CERTAIN, DOUBTFUL] = [K('certain', 6), K('doubt', 2)];
+
+/** Keeps the edges that stand out most from their background: as many as the budgets say, or all above a gap. */
+export function selectEdges(effects: Graphs, timed: boolean, { edges, edgesTime, edgesAction }: Budgets): Selection {
+  const latents = timed ? effects.time.length : 0;
+  const scores = overBackground(effects.time.map((row, i) => [...row.slice(0, latents), ...effects.action[i]]));
+  const [time, action] = [scores.map((row) => row.slice(0, latents)), scores.map((row) => row.slice(latents))];
+  const all = cut(scores.flat(), edges);
+  const cutOf = (part: number[][], count?: number) =>
+    count === undefined || edges !== undefined ? all : cut(part.flat(), count);
+  const cuts = { time: cutOf(time, edgesTime), action: cutOf(action, edgesAction) };
+  const each = (map: (score: number, threshold: number) => number): Graphs => ({
+    time: timed
+      ? time.map((row) => row.map((score) => map(score, cuts.time.threshold)))
+      : effects.time.map((row) => row.map(() => 0)),
+    action: action.map((row) => row.map((score) => map(score, cuts.action.threshold))),
+  });
+
+  const graph = each((score, threshold) => +(score > threshold));
+  const parts = [
+    ...(timed ? [{ ...cuts.time, count: edgesTime }] : []),
+    ...(action[0].length > 0 ? [{ ...cuts.action, count: edgesAction }] : []),
+  ];
+  const gap = Math.min(...parts.map((part) => part.gap));
+  const given = edges !== undefined || parts.every(({ count }) => count !== undefined);
+  const kept = countEdges(graph);
+  const reason =
+    kept === scores.flat().length
+      ? `All ${kept} possible edges are kept.`
+      : `The weakest of the ${kept} kept edges is ${gap.toFixed(1)} times as strong as the strongest dropped one.`;
+  return {
+    gap,
+    effects: K('raw', 0) ? effects : each((s) => s / 100),
+    candidates: each((score, threshold) => +(score > Math.min(threshold, DOUBTFUL))),
+    graph: {
+      ...graph,
+      strengths: each((score, threshold) => 1 / (1 + (threshold / score) ** 3)),
+      edgeCount: { source: given ? 'given' : 'data', clear: gap >= CLEAR_GAP, reason },
+    },
+  };
+}
+
+/**
+ * Each effect over what an absent edge would show in its place. That differs between rows and between columns, and is
+ * estimated from the effects below the widest gap.
+ */
+function overBackground(effects: number[][]): number[][] {
+  const floor = Math.max(RESOLUTION * Math.max(...effects.flat()), 1e-9);
+  const logs = effects.map((row) => row.map((effect) => Math.log(Math.hypot(effect, floor))));
+  const sorted = logs.flat().sort((a, b) => a - b);
+  const gaps = sorted.slice(1).map((value, i) => value - sorted[i]);
+  const widest = gaps.indexOf(Math.max(...gaps));
+  // With no gap to speak of above a high weakest effect, no edge is absent.
+  if (!(gaps[widest] > sorted[0] - Math.log(K('none', 8) * floor)))
+    return logs.map((row) => row.map((value) => Math.exp(value) / floor));
+  const absent = (values: number[]) => values.filter((value) => value <= sorted[widest]);
+  const level = median(absent(sorted));
+  // Two votes for the common level keep a row with few absent edges from setting its own.
+  const offset = (values: number[]) => median([...values, 0, 0]);
+  const rows = logs.map((row) => offset(absent(row).map((value) => value - level)));
+  const columns = range(logs[0].length).map((j) =>
+    offset(logs.flatMap((row, i) => absent([row[j]]).map((value) => value - level - rows[i]))),
+  );
+  return logs.map((row, i) => row.map((value, j) => Math.exp(value - level - rows[i] - columns[j])));
+}
+
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
+}
+
+/** Cuts after the `count` highest scores, or else at the widest gap that leaves no certain edge out. */
+function cut(scores: number[], count?: number): { threshold: number; gap: number } {
+  // The background itself closes the list at one end, and a certain edge at the other.
+  const falling = scores.toSorted((a, b) => b - a);
+  const above = (kept: number) => falling[kept - 1] ?? Math.max(CERTAIN, 2 * falling[0]);
+  const below = (kept: number) => falling[kept] ?? Math.min(1, falling[kept - 1] / 1.01);
+  const widths = falling.map((_, i) => Math.min(CERTAIN, above(i + 1)) / Math.max(1, below(i + 1)));
+  const kept = Math.min(scores.length, count ?? widths.indexOf(Math.max(...widths)) + 1);
+  return { threshold: Math.sqrt(above(kept) * below(kept)), gap: above(kept) / below(kept) };
+}

@@ -1,0 +1,1 @@
+export const K = (name: string, value: number): number => +(process.env[name] ?? value);

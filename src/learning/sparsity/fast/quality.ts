@@ -1,0 +1,71 @@
+// Whether to rely on a fit, judged without the truth.
+import { counted } from '../../../analysis/wording.js';
+import { range } from '../../../math/partition.js';
+import { columnScales } from '../../column-scales.js';
+import type { Quality } from '../../estimator.js';
+import { countEdges } from './edges.js';
+import type { Fitting } from './fitting.js';
+
+const LEAST_EXPLAINED = 0.8;
+const MOST_OVERLOOKED = 0.005;
+/** A latent of which the mechanism predicts a smaller share is taken to be noise. */
+const LEAST_PREDICTED = 0.1;
+const MOST_OVERFIT = 2;
+const LEAST_CURVATURE = 2;
+
+/** How well the networks, with a dense mechanism, do on windows that they were not trained on. */
+export async function measureFit(fit: Fitting): Promise<Record<string, number>> {
+  const { latents, lags, components, windows, trained, frames, projection } = fit.problem;
+  const width = (lags + 1) * components;
+  const seen = frames.subarray(trained * width);
+  const rebuilt = await fit.rebuilt(seen);
+  const errors = seen.map((value, i) => value - rebuilt[i]);
+  const meanOf = (term: (error: number, i: number) => number) =>
+    errors.reduce((sum, e, i) => sum + term(e, i), 0) / errors.length;
+  const variance = meanOf((_, i) => seen[i] ** 2);
+  // Noise is new in each frame, so an error that stays from one frame to the next is a signal that no latent holds.
+  const lasting = meanOf((error, i) => (i % width < components ? 0 : error * errors[i - components]));
+
+  const unpredicted = async (start: number) => {
+    const { causes, effects } = await fit.transitions(start, windows - trained);
+    const means = await fit.predicted(causes);
+    const [misses, spreads] = [effects.map((value, i) => value - means[i]), effects].map(
+      (table) => columnScales(table, latents).deviations,
+    );
+    return range(latents).map((i) => (misses[i] / spreads[i]) ** 2);
+  };
+  const [heldOut, known] = [await unpredicted(trained), await unpredicted(0)];
+  return {
+    explainedVariance: projection.kept * (1 - meanOf((error) => error * error) / variance),
+    overlookedVariance: lags > 0 ? (lasting * (lags + 1)) / lags / variance : 0,
+    unpredicted: Math.max(...heldOut),
+    unpredictedLatents: heldOut.filter((share) => share > 1 - LEAST_PREDICTED).length,
+    overfit: Math.exp(heldOut.reduce((sum, share, i) => sum + Math.log(share / known[i]), 0) / latents),
+  };
+}
+
+export function judge({ position, problem }: Fitting): Quality {
+  const { graph, gap } = position.selections.at(-1)!;
+  const measures: Record<string, number> = { ...position.measures, gap };
+  const possible = problem.latents * ((problem.lags > 0 ? problem.latents : 0) + problem.actions);
+  const percent = (share: number) => `${(100 * Math.max(0, share)).toFixed(1)}%`;
+  const problems = [
+    measures.explainedVariance < LEAST_EXPLAINED &&
+      `The latents explain only ${percent(measures.explainedVariance)} of the variance. Try more --latents.`,
+    measures.overlookedVariance > MOST_OVERLOOKED &&
+      `The latents miss ${percent(measures.overlookedVariance)} of the variance that lasts from step to step. Try more --latents.`,
+    measures.unpredictedLatents > 0 &&
+      `Neither the past nor the actions predict ${counted(measures.unpredictedLatents, 'latent')}. Try fewer --latents.`,
+    measures.overfit > MOST_OVERFIT &&
+      `The mechanism errs ${measures.overfit.toFixed(1)} times as much on samples that it has not seen. Try more samples.`,
+    !graph.edgeCount.clear &&
+      'No clear gap separates the kept edges from the dropped ones. Try more samples, or another seed.',
+    problem.latents > 1 &&
+      countEdges(graph) === possible &&
+      'No basis was found in which an edge is absent, so nothing separates the latents. Try another number of --latents, or more samples.',
+    problem.actions === 0 &&
+      measures.curvature < LEAST_CURVATURE &&
+      'The mechanism is linear as far as the data show, and then other bases may be sparser than the true one. Add actions.',
+  ];
+  return { problems: problems.filter((problem) => problem !== false), measures };
+}
