@@ -30,7 +30,8 @@ await Promise.all([
     splitting: true,
     chunkNames: 'chunk-[hash]',
     banner: {
-      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+      // What the bundled CommonJS libraries expect to find.
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url), __filename = import.meta.filename;",
     },
   }),
   // The extension host loads CommonJS.

@@ -3,8 +3,7 @@ import { groupBy } from '../math/partition.js';
 import type { Claim, Finding, Model, Span } from '../model/model.js';
 import type { MechanismsReport, SparsityReport, TypeReport, Verdict } from './report.js';
 import { explainBlock, isGuaranteed } from './sparsity/explain.js';
-import { agreeing, capitalised, listed, pointText } from './wording.js';
-import type { Workbench } from './workbench.js';
+import { agreeing, capitalised, listed } from './wording.js';
 
 /** More notes than this on one name could not be read. */
 const MOST_NOTES_ON_A_NAME = 6;
@@ -116,15 +115,15 @@ export function latentNotes(sparsity: SparsityReport): Finding[] {
 export function assumptionWarnings(model: Model, { sparsity, mechanisms }: Halves, fixedVariance?: Verdict): Finding[] {
   const latentOf = ({ witness }: Verdict) => model.latents.find(({ name }) => name === witness?.latents?.[0]);
   const actionOf = ({ witness }: Verdict) => model.actions.find(({ name }) => name === witness?.actions?.[0]);
+  // A part that fails does no harm where the other one identifies everything.
+  const severity = sparsity?.guarantee.identified.length === model.latents.length ? 'info' : 'warning';
   const warn = (
     code: string,
     lead: string,
     verdict: Verdict | undefined,
     where: (verdict: Verdict) => Span,
   ): Finding[] =>
-    verdict?.status === 'fails'
-      ? [{ severity: 'warning', code, message: withRemedy(lead, verdict), span: where(verdict) }]
-      : [];
+    verdict?.status === 'fails' ? [{ severity, code, message: withRemedy(lead, verdict), span: where(verdict) }] : [];
   const atMechanism = (verdict: Verdict) => (latentOf(verdict)?.mean ?? latentOf(verdict) ?? model.latents[0]).span;
   return [
     ...(['linear', 'time', 'action'] as const).flatMap((part) =>
@@ -145,26 +144,6 @@ export function assumptionWarnings(model: Model, { sparsity, mechanisms }: Halve
       () => model.generator!.arrays[0].span,
     ),
   ];
-}
-
-/** A warning for each statement whose expression was seen to have no value at an allowed point. */
-export function undefinedWarnings(bench: Workbench): Finding[] {
-  const { latents, generator } = bench.model;
-  if (bench.undefinedAt.size === 0) return [];
-  const outputSpans =
-    generator?.arrays.flatMap(({ shape, span }) => new Array<Span>(shape.reduce((a, b) => a * b, 1)).fill(span)) ?? [];
-  const expressions = [
-    ...latents.flatMap(({ name, mean }) => (mean ? [{ name: `'next ${name}'`, ...mean }] : [])),
-    ...(generator?.kind === 'expressions'
-      ? generator.outputs.map((node, i) => ({ name: generator.outputNames[i], node, span: outputSpans[i] }))
-      : []),
-  ].filter(({ node }) => bench.undefinedAt.has(node));
-  return [...groupBy(expressions, ({ span }) => span.start).values()].map(([{ name, node, span }]) => ({
-    severity: 'warning',
-    code: 'undefined-value',
-    message: `${name} has no value at ${pointText(bench.describe(bench.undefinedAt.get(node)!))}, so the checks leave such points out. Restrict the domain with 'in' or 'where'.`,
-    span,
-  }));
 }
 
 function byBlock({ latents, guarantee }: SparsityReport, chosen: readonly number[]): number[][] {

@@ -65,6 +65,11 @@ export function mechanismsHeadline({ factors, types, fullRank }: MechanismsRepor
     );
   const [holding, open] = [withStatus('holds'), withStatus('unknown')];
   const subject = factors.length === 1 ? `The factor ${factors[0].name} is` : `The ${factors.length} factors are`;
+  // Type M also assumes that nothing cancels, which only a sparsity gap rules out.
+  if (holding.join() === 'M' && types.S.independent.status !== 'holds') {
+    const doubt = types.S.independent.status === 'fails' ? ', but a mixed basis is at least as sparse' : '';
+    return { outcome: 'partial', headline: `${subject} identifiable by Type M only if no mixture cancels${doubt}.` };
+  }
   if (holding.length > 0)
     return {
       outcome: 'good',

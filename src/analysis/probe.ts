@@ -30,6 +30,8 @@ export interface ProbeOptions {
 /** Seeded points of the domain at which some expressions have finite values. */
 export class Probe {
   readonly variables: readonly Variable[];
+  /** The first ordinary point drawn at which an expression, given by its position, had no value. */
+  undefinedAt?: { readonly root: number; readonly point: Point };
   private readonly sampler: Sampler;
   private readonly random: Random;
   private readonly domains: readonly Domain[];
@@ -37,10 +39,9 @@ export class Probe {
   /** The expressions, then the conditions of their pieces. */
   private readonly program: Program;
   private readonly kinks: number;
-  private readonly isInModelSpace: boolean;
 
   constructor(
-    private readonly bench: Workbench,
+    bench: Workbench,
     private readonly roots: readonly NodeId[],
     { variables = [], space = bench.space, off = [] }: ProbeOptions = {},
   ) {
@@ -55,7 +56,6 @@ export class Probe {
     this.random = new Random(bench.seed);
     this.program = new Program(graph, [...roots, ...conditions], this.variables);
     this.kinks = conditions.size;
-    this.isInModelSpace = space === bench.space;
   }
 
   get isPiecewise(): boolean {
@@ -154,10 +154,7 @@ export class Probe {
     const results = this.program.run(values);
     const bad = this.roots.findIndex((_, i) => !Number.isFinite(results[i]));
     if (bad < 0) return { point, conditions: results.subarray(this.roots.length) };
-    const { undefinedAt } = this.bench;
-    if (isOrdinary && this.isInModelSpace && Number.isNaN(results[bad]) && !undefinedAt.has(this.roots[bad])) {
-      undefinedAt.set(this.roots[bad], point);
-    }
+    if (isOrdinary && Number.isNaN(results[bad])) this.undefinedAt ??= { root: bad, point };
     return undefined;
   }
 }

@@ -3,7 +3,7 @@ import { Ladder } from '../math/arithmetic/ladder.js';
 import { toScaledNumber, type Rational } from '../math/rational.js';
 import { Derivatives } from '../model/derivatives.js';
 import { Evaluator, type Point } from '../model/evaluator.js';
-import type { ExpressionGraph, NodeId } from '../model/expression-graph.js';
+import type { ExpressionGraph } from '../model/expression-graph.js';
 import { variableName } from '../model/formula.js';
 import type { Model } from '../model/model.js';
 import { Space } from '../model/sampling.js';
@@ -14,8 +14,6 @@ export class Workbench {
   readonly derivatives: Derivatives;
   readonly space: Space;
   readonly ladder: Ladder;
-  /** Expressions that were found to have no value at an ordinary point of the domain. */
-  readonly undefinedAt = new Map<NodeId, Point>();
   private readonly evaluators = new Map<unknown, Evaluator<unknown>>();
 
   constructor(

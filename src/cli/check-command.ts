@@ -7,7 +7,6 @@ import { addGraphOptions } from './graph-options.js';
 interface Options extends CheckFileOptions {
   readonly json?: boolean;
   readonly sarif?: boolean | string;
-  readonly order?: number[];
 }
 
 export function addCheckCommand(program: Command): void {
@@ -17,6 +16,13 @@ export function addCheckCommand(program: Command): void {
     .argument('<file...>', 'models, graph files, or folders of models')
     .option('--json', 'print one JSON array, with a report for each file')
     .option('--sarif [file]', 'write the diagnostics as SARIF, to standard output if no file is named')
+    .option('--strict', 'treat a claim that is unknown as an error');
+  addCheckOptions(command).action(check);
+}
+
+/** The options of every command that checks a file. The parsed options are then a `CheckFileOptions`. */
+export function addCheckOptions(command: Command): Command {
+  command
     .option('--seed <n>', 'the seed of the random points (default: 0)', wholeNumber(0))
     .option(
       '--budget <seconds>',
@@ -24,12 +30,10 @@ export function addCheckCommand(program: Command): void {
       positiveNumber,
     )
     .option('--tolerance <t>', "count a derivative as zero below this fraction of its column's largest", fraction)
-    .option('--order <n>', 'also decide Type H of this order; may be repeated', (text, orders: number[] = []) => [
-      ...orders,
-      wholeNumber(2)(text),
-    ])
-    .option('--strict', 'treat a claim that is unknown as an error');
-  addGraphOptions(command).action(check);
+    .option('--orders <n,...>', 'also decide Type H of these orders, such as 4,5', (text) =>
+      text.split(',').map(wholeNumber(2)),
+    );
+  return addGraphOptions(command);
 }
 
 async function check(targets: string[], options: Options): Promise<void> {
@@ -44,7 +48,7 @@ async function check(targets: string[], options: Options): Promise<void> {
   let unopened = 0;
   for (const file of targets.flatMap(modelsAt)) {
     try {
-      checked.push(await checkFile(file, { ...options, orders: options.order }));
+      checked.push(await checkFile(file, options));
       if (text) console.log(`${checked.length > 1 ? '\n' : ''}${text.reportText(checked.at(-1)!)}`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

@@ -1,7 +1,7 @@
 import type { Arithmetic, Elementary } from '../math/arithmetic/arithmetic.js';
 import { fromNumber, toNumber, type Rational } from '../math/rational.js';
 import { Op, variableKey, type ExpressionGraph, type NodeId, type Variable } from './expression-graph.js';
-import type { Model } from './model.js';
+import type { Domain, Model } from './model.js';
 import { declarationOf } from './sampling.js';
 
 /** Values of some latents and actions. Each stands for the exact number that it prints as, or the finite value nearest. */
@@ -25,6 +25,7 @@ export class Evaluator<T> {
   /** The visit in which each value was computed; those without variables last for ever. */
   private visits = new Float64Array(0);
   private visit = 0;
+  private readonly finiteValues = new Map<Domain, Map<number, Rational>>();
   private point?: Point;
   private positions = new Map<string, number>();
 
@@ -135,6 +136,9 @@ export class Evaluator<T> {
   private exactValue(variable: Variable): Rational {
     const value = this.point!.values[this.positions.get(variableKey(variable))!];
     const { domain } = declarationOf(this.model, variable);
-    return domain.kind === 'finite' ? domain.values.find((allowed) => toNumber(allowed) === value)! : fromNumber(value);
+    if (domain.kind !== 'finite') return fromNumber(value);
+    if (!this.finiteValues.has(domain))
+      this.finiteValues.set(domain, new Map(domain.values.map((exact) => [toNumber(exact), exact])));
+    return this.finiteValues.get(domain)!.get(value)!;
   }
 }

@@ -98,8 +98,8 @@ function linearPartSuffices(survey: Survey, budget: Budget): Verdict | undefined
  * at two points, the generator folds over between them, on a set too thin for any random point to hit.
  */
 function fold(survey: Survey, budget: Budget): Verdict | undefined {
-  const { model, source, bench, probe } = survey;
-  if (!source.symbolic?.isContinuous || model.constraints.length > 0 || bench.undefinedAt.size > 0) return undefined;
+  const { model, source, probe } = survey;
+  if (!source.symbolic?.isContinuous || model.constraints.length > 0 || probe.undefinedAt) return undefined;
   const supports = model.latents.map((_, latent) => source.symbolic!.nodes([latent], budget).rows);
   for (const latents of groupsSharingMembers(supports)) {
     if (new Set(latents.flatMap((latent) => supports[latent])).size !== latents.length) continue;

@@ -1,4 +1,6 @@
 // A split of some latents' space into independent parts: as the witness that a factor is reducible, and as the finest factors.
+import { subtractProduct } from '../../math/arithmetic/arithmetic.js';
+import { UNCHECKED } from '../../math/arithmetic/unchecked.js';
 import type { Budget } from '../../math/budget.js';
 import { range } from '../../math/partition.js';
 import type { Factor } from '../../model/model.js';
@@ -116,10 +118,7 @@ export function canonicalBasis(directions: readonly (readonly number[])[]): numb
     const best = rest.reduce((a, b) => (Math.abs(b[column]) > Math.abs(a[column]) ? b : a));
     if (Math.abs(best[column]) < NOISE) continue;
     const unit = best.map((entry, i) => (i < column ? 0 : entry / best[column]));
-    const clear = (row: number[]) =>
-      row.map((entry, i) =>
-        Math.abs(entry - row[column] * unit[i]) < NOISE * Math.abs(entry) ? 0 : entry - row[column] * unit[i],
-      );
+    const clear = (row: number[]) => row.map((entry, i) => subtractProduct(UNCHECKED, entry, row[column], unit[i]));
     rest = rest.filter((row) => row !== best).map(clear);
     basis = [...basis.map(clear), unit];
   }

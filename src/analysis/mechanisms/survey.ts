@@ -146,7 +146,7 @@ export class Survey {
     for (const [position, point] of points.entries()) {
       try {
         // A point that takes far more than its share of the time leaves no hope for the rest.
-        const share = this.source.isLarge ? budget.share(Math.min(1, 1.5 / (points.length - position))) : budget;
+        const share = this.source.isLarge ? budget.share(Math.min(1, 2 / (points.length - position))) : budget;
         const answer = this.at(point, share, failureAt, (failure) => failure !== undefined && !failsByNonzero);
         if (answer.result) return this.refutedAt(point, answer.result, answer.proved || failsByNonzero, seen);
         isProved &&= answer.proved;
@@ -159,9 +159,12 @@ export class Survey {
     if (imprecision) throw imprecision;
     if (seen === 0)
       throw new Undecidable(condition.meaningless ?? 'The generator has no derivatives at the points tried.');
-    return isProved
-      ? this.proved(`${claim}.`)
-      : this.tolerance.qualify(sampled(proved(`${claim}, at ${counted(seen, 'generic point')}.`), seen));
+    if (isProved) return this.proved(`${claim}.`);
+    const where =
+      this.origin && seen === points.length
+        ? `${counted(seen - 1, 'generic point')} and at 0`
+        : counted(seen, 'generic point');
+    return this.tolerance.qualify(sampled(proved(`${claim}, at ${where}.`), seen));
   }
 
   /** A verdict that holds by an argument about the generator. */
@@ -176,7 +179,7 @@ export class Survey {
       point === this.origin && passed > 0
         ? ` This is so where all latents are 0, though not at ${counted(passed, 'generic point')}.`
         : named
-          ? ` Seen at ${pointText(named)}.`
+          ? ` Seen at ${pointText(named, 4)}.`
           : '';
     const verdict = refuted(
       reason + place,

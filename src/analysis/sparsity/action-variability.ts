@@ -78,7 +78,9 @@ function tooFewDifferences(
   children: number[],
   budget: Budget,
 ): Verdict | undefined {
-  if (children.every((child) => graph.parents[child])) return undefined;
+  if (bench.model.actions[action].domain.kind !== 'finite' || children.every((child) => graph.parents[child]))
+    return undefined;
+  budget.spend(10 * children.length);
   for (const { latents, actions, settings } of finiteGroups(bench, graph, children, budget)) {
     const contexts = new Set(settings.map((setting) => setting.toSpliced(actions.indexOf(action), 1).join()));
     const differences = settings.length - contexts.size;

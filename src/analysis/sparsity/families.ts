@@ -19,6 +19,7 @@ export interface Reading {
 export interface Family {
   readonly size: number;
   readonly probe: Probe;
+  /** May leave out what it has given before, for a point that adds nothing. */
   readonly readingsAt: (point: Point) => Reading[];
 }
 
@@ -46,21 +47,22 @@ export function findDependency(
     const [values, subtracted] = [valuesAt(point), from && valuesAt(from)];
     return subtracted ? values.map((value, i) => field.add(value, field.negate(subtracted[i]))) : values;
   };
-  /** The readings that doubles can make, and a largest certainly independent set of them, unless that is all `size`. */
+  const readings: Reading[] = [];
+  const rows: unknown[][] = [];
+  /** Adds the readings that doubles can make, and gives a largest certainly independent set unless that is full. */
   const survey = (points: readonly Point[]) =>
-    ladder.inDoubles(budget, (field) => {
-      const made = points.flatMap(readingsAt).flatMap((reading) => {
+    ladder.inDoubles(budget, (field: Arithmetic<unknown>) => {
+      for (const reading of points.flatMap(readingsAt)) {
         try {
-          return [{ reading, row: read(field, reading) }];
+          rows.push(read(field, reading));
+          readings.push(reading);
         } catch (error) {
-          if (error instanceof NotDefined || error instanceof Imprecise) return [];
-          throw error;
+          if (!(error instanceof NotDefined || error instanceof Imprecise)) throw error;
         }
-      });
-      const rows = made.map(({ row }) => row);
+      }
       if (rows.length > 0 && certifiesFullRank(field, rows, budget)) return undefined;
-      const independent = independentRows(field, rows).map((i) => made[i].reading);
-      return independent.length === size ? undefined : { readings: made.map(({ reading }) => reading), independent };
+      const independent = independentRows(field, rows).map((i) => readings[i]);
+      return independent.length === size ? undefined : independent;
     });
 
   const first = probe.points(size + 3 + (size >> 1), budget, SPREADS);
@@ -69,15 +71,15 @@ export function findDependency(
   const isExhaustive = probe.isFinite && settings !== undefined;
   const fresh = isExhaustive
     ? settings
-    : [...first, ...probe.points(FRESH_POINTS, budget, SPREADS), ...(settings ?? probe.corners(budget))];
-  const points = [...fresh, ...probe.regions(fresh, 4 * size + 32, budget)];
-  const all = survey(points);
-  if (!all) return undefined;
-  if (all.readings.length === 0 && !isExhaustive)
+    : [...probe.points(FRESH_POINTS, budget, SPREADS), ...(settings ?? probe.corners(budget))];
+  const more = [...fresh, ...probe.regions([...first, ...fresh], 4 * size + 32, budget)];
+  const independent = survey(more);
+  if (!independent) return undefined;
+  if (readings.length === 0 && !isExhaustive)
     throw new Undecidable('The mechanisms could not be evaluated at any point.');
 
   // More digits are slow, so they go to the readings that mattered and a few more.
-  const chosen = [...new Set([...all.independent, ...all.readings.slice(0, isExhaustive ? Infinity : 2 * size + 8)])];
+  const chosen = [...new Set([...independent, ...readings.slice(0, isExhaustive ? Infinity : 2 * size + 8)])];
   const { result, proved } = ladder.decide(budget, (field) => {
     const [vector] = nullSpace(
       field,
@@ -86,7 +88,13 @@ export function findDependency(
     );
     return vector && readableDirection(field, vector);
   });
-  return result && { weights: result, points: points.length, proved: proved && isExhaustive };
+  return (
+    result && {
+      weights: result,
+      points: more.length + (isExhaustive ? 0 : first.length),
+      proved: proved && isExhaustive,
+    }
+  );
 }
 
 /** The changes of some functions when one of the given variables, positions in the probe's points, moves alone. */
@@ -96,10 +104,18 @@ export function changesFamily(
   positions: readonly number[],
   budget: Budget,
 ): Family {
-  return {
-    size: nodes.length,
-    probe,
-    readingsAt: (point) =>
-      positions.flatMap((position) => probe.moves(point, position, budget).map((from) => ({ nodes, point, from }))),
-  };
+  const seen = new Set<string>();
+  const readingsAt = (point: Point) =>
+    positions.flatMap((position) => {
+      const moves = probe.moves(point, position, budget);
+      // All moves of a finite action span the same space from whichever of its values they start.
+      const key = `${position} ${[point, ...moves]
+        .map(({ values }) => values[position])
+        .sort()
+        .join()} ${point.values.with(position, 0).join()}`;
+      if (seen.has(key)) return [];
+      seen.add(key);
+      return moves.map((from) => ({ nodes, point, from }));
+    });
+  return { size: nodes.length, probe, readingsAt };
 }

@@ -1,7 +1,6 @@
 // Whether symmetric matrices can be made block diagonal together, over the reals. Splits correspond to projections in
 // their centre: the matrices X for which every HX is symmetric.
 import { dot, Imprecise, subtractProduct, type Arithmetic } from '../../../math/arithmetic/arithmetic.js';
-import { BoundedArithmetic } from '../../../math/arithmetic/bounded.js';
 import {
   independentRows,
   invert,
@@ -11,13 +10,13 @@ import {
   type Matrix,
 } from '../../../math/arithmetic/elimination.js';
 import { certifiesFullRank } from '../../../math/arithmetic/rank-certificate.js';
-import { WIDE_DOUBLES } from '../../../math/arithmetic/wide-doubles.js';
+import { UNCHECKED } from '../../../math/arithmetic/unchecked.js';
 import type { Budget } from '../../../math/budget.js';
 import { Partition, range } from '../../../math/partition.js';
 import { alignedSplit, canonicalBasis, type Split } from '../splits.js';
 
-/** The error allowed for in a basis that comes from the iteration below. */
-const BASIS_ERROR = 1e-12;
+/** What the iteration below leaves of an entry that should be zero. */
+const RESIDUE = 1e-11;
 
 /** The finest split that the forms, symmetric matrices of this size, share; `undefined` if they share none. */
 export function splitForms<T>(
@@ -39,7 +38,7 @@ export function splitForms<T>(
   for (const form of spanning)
     form.forEach((row, a) => row.forEach((entry, b) => field.sign(entry) !== 0 && partition.join([a, b])));
   const spreading = partition.count === 1 ? spreadingElement(field, spanning, size) : undefined;
-  const split = spreading ? spectralSplit(numbersOf(field, spreading), budget) : alignedSplit(partition.groups(), size);
+  const split = spreading ? spectralSplit(numbersOf(field, spreading)) : alignedSplit(partition.groups(), size);
   return split?.flatMap((part) =>
     refine(
       spanning.map((form) => numbersOf(field, form)),
@@ -96,8 +95,7 @@ function spreadingElement<T>(field: Arithmetic<T>, forms: readonly Matrix<T>[], 
 }
 
 /** The spaces of the eigenvalues to either side of a line, from Newton's iteration for the matrix sign function. */
-function spectralSplit(x: readonly (readonly number[])[], budget: Budget): Split {
-  const doubles = new BoundedArithmetic(WIDE_DOUBLES, { budget, beliefs: 0 });
+function spectralSplit(x: Matrix<number>): Split {
   const spread = Math.sqrt(
     x.reduce((sum, row, a) => sum + row.reduce((inner, entry, b) => inner + entry * x[b][a], 0), 0),
   );
@@ -105,37 +103,31 @@ function spectralSplit(x: readonly (readonly number[])[], budget: Budget): Split
   const line = Math.SQRT1_2 / (2 * x.length);
   let sign = x.map((row, a) => row.map((entry, b) => entry / spread - (a === b ? line : 0)));
   for (let step = 0; step < 60; step++) {
-    const inverse = invert(
-      doubles,
-      sign.map((row) => row.map((entry) => doubles.measured(entry, 0))),
-    );
+    const inverse = invert(UNCHECKED, sign);
     if (!inverse) throw new Imprecise();
-    sign = sign.map((row, a) => row.map((entry, b) => (entry + doubles.toNumber(inverse[a][b])) / 2));
+    sign = sign.map((row, a) => row.map((entry, b) => (entry + inverse[a][b]) / 2));
   }
   const split = [1, -1].map((side) =>
     canonicalBasis(transpose(sign).map((column, b) => column.map((entry, a) => side * entry + Number(a === b)))),
   );
   if (split.flat().length !== x.length) throw new Imprecise();
   return split.map((part) =>
-    part.map((direction) => direction.map((entry) => (Math.abs(entry) < BASIS_ERROR ? 0 : entry))),
+    part.map((direction) => direction.map((entry) => (Math.abs(entry) < RESIDUE ? 0 : entry))),
   );
 }
 
 /** Splits one part further, in doubles: the verdict is settled, and this only makes the witness finer. */
-function refine(forms: readonly (readonly (readonly number[])[])[], part: Split[number], budget: Budget): Split {
-  const doubles = new BoundedArithmetic(WIDE_DOUBLES, { budget, beliefs: 0 });
-  const measured = (vector: readonly number[]) =>
-    vector.map((entry) => doubles.measured(entry, Math.abs(entry) * BASIS_ERROR));
-  const basis = part.map(measured);
+function refine(forms: readonly Matrix<number>[], part: Split[number], budget: Budget): Split {
   const restricted = forms.map((form) => {
-    const images = basis.map((direction) => form.map((row) => dot(doubles, measured(row), direction)));
-    return basis.map((direction) => images.map((image) => dot(doubles, direction, image)));
+    const images = part.map((direction) => form.map((row) => dot(UNCHECKED, row, direction)));
+    return part.map((direction) => images.map((image) => dot(UNCHECKED, direction, image)));
   });
   try {
-    const inPart = (weights: readonly number[]) =>
-      part[0].map((_, i) => weights.reduce((sum, weight, k) => sum + weight * part[k][i], 0));
+    const inPart = (weights: readonly number[]) => transpose(part).map((entries) => dot(UNCHECKED, entries, weights));
     return (
-      splitForms(doubles, restricted, part.length, budget)?.map((inner) => canonicalBasis(inner.map(inPart))) ?? [part]
+      splitForms(UNCHECKED, restricted, part.length, budget)?.map((inner) => canonicalBasis(inner.map(inPart))) ?? [
+        part,
+      ]
     );
   } catch (error) {
     if (error instanceof Imprecise) return [part];
