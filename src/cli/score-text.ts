@@ -100,7 +100,9 @@ function grid(
     ['', ...columns.map((name) => `${name} `)],
     ...rows.map((name, i) => [name, ...columns.map((_, j) => cell(i, j))]),
   ];
-  const lines = table(cells, [0], columns.length > 10 ? ' ' : '  ').map((line) => line.replace(/\S+!/g, (text) => colours.red(text)));
+  const lines = table(cells, [0], columns.length > 10 ? ' ' : '  ').map((line) =>
+    line.replace(/\S+!/g, (text) => colours.red(text)),
+  );
   return [colours.bold(title), ...lines];
 }
 

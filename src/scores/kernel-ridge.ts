@@ -1,7 +1,8 @@
+import { range } from '../math/partition.js';
 import { Random } from '../math/random.js';
 import {
   addColumnProducts,
-  addCombination,
+  addCombinations,
   addMultiple,
   cholesky,
   dot,
@@ -13,6 +14,7 @@ import {
 /** The factor is complete when the trace that it leaves out is this small a share of the kernel's. */
 const TRACE_LEFT = 1e-3;
 const MAX_RANK = 420;
+const PIVOTS_AT_ONCE = 4;
 /** Conjugate gradients stop at this residual, relative to the target. */
 const RESIDUAL = 2e-3;
 const MAX_ITERATIONS = 100;
@@ -59,7 +61,7 @@ export class KernelRidge {
 
   /** Each target's predictions for all rows. */
   predict(targets: readonly Float64Array[]): Float64Array[] {
-    if (this.isComplete) return targets.map((target) => this.lowRankFit(target, this.rows));
+    if (this.isComplete) return this.lowRankFits(targets, this.rows);
     return this.timesKernel(this.solve(targets), this.rows);
   }
 
@@ -70,24 +72,34 @@ export class KernelRidge {
     const lacking = new Float64Array(rows).fill(1);
     // A small kernel is cheap to factorise almost whole, and each of its few held-out rows counts for much.
     const enough = TRACE_LEFT * rows * Math.min(1, rows / 4000);
+    const place = (k: number) => workspace.subarray(k * rows, (k + 1) * rows);
     for (let trace = rows; trace > enough;) {
-      if (factor.length === MAX_RANK) return false;
-      let pivot = 0;
-      for (let left = random.uniform() * trace; pivot < rows - 1 && (left -= lacking[pivot]) > 0;) pivot++;
-      const column = workspace.subarray(factor.length * rows, (factor.length + 1) * rows);
-      this.kernelRow(pivot, column, rows);
-      addCombination(
-        column,
+      const known = factor.length;
+      if (known + PIVOTS_AT_ONCE > MAX_RANK) return false;
+      const pivots = range(PIVOTS_AT_ONCE).map(() => drawByWeight(lacking, random.uniform() * trace));
+      const columns = pivots.map((pivot, k) => this.kernelRow(pivot, place(known + k), rows));
+      const overlaps = (pivot: number, earlier: readonly Float64Array[]) =>
+        Float64Array.from(earlier, (column) => -column[pivot]);
+      addCombinations(
+        columns,
         factor,
-        Float64Array.from(factor, (earlier) => -earlier[pivot]),
+        pivots.map((pivot) => overlaps(pivot, factor)),
       );
-      trace = takeColumn(column, 1 / Math.sqrt(column[pivot]), lacking);
-      factor.push(column);
+      pivots.forEach((pivot, k) => {
+        const before = columns[k][pivot];
+        addCombinations([columns[k]], factor.slice(known), [overlaps(pivot, factor.slice(known))]);
+        // A pivot may lie next to one that was drawn with it.
+        if (!(columns[k][pivot] > 0.1 * before)) return;
+        const column = place(factor.length);
+        column.set(columns[k]);
+        trace = takeColumn(column, 1 / Math.sqrt(column[pivot]), lacking);
+        factor.push(column);
+      });
     }
     return true;
   }
 
-  private kernelRow(row: number, into: Float64Array, count: number): void {
+  private kernelRow(row: number, into: Float64Array, count: number): Float64Array {
     const { points, dimension } = this;
     for (let other = 0, at = 0; other < count; other++) {
       let distance = 0;
@@ -97,19 +109,22 @@ export class KernelRidge {
       }
       into[other] = Math.exp(-distance);
     }
+    return into;
   }
 
   /** L (LᵀL + 1)⁻¹ Lᵀ target, on the first `count` rows. */
-  private lowRankFit(target: Float64Array, count: number): Float64Array {
+  private lowRankFits(targets: readonly Float64Array[], count: number): Float64Array[] {
     const { factor, triangle, fitted } = this;
-    const weights = new Float64Array(factor.length);
-    triangle.forEach(
-      (column, j) => (weights[j] = (dot(factor[j], target, fitted) - dot(column, weights, j)) / column[j]),
-    );
-    solveTriangular(triangle, weights);
-    const fit = new Float64Array(count);
-    addCombination(fit, factor, weights);
-    return fit;
+    const weights = targets.map(() => new Float64Array(factor.length));
+    triangle.forEach((column, j) => {
+      weights.forEach((solution, t) => {
+        solution[j] = (dot(factor[j], targets[t], fitted) - dot(column, solution, j)) / column[j];
+      });
+    });
+    for (const solution of weights) solveTriangular(triangle, solution);
+    const fits = targets.map(() => new Float64Array(count));
+    addCombinations(fits, factor, weights);
+    return fits;
   }
 
   /** (K + 1)⁻¹ target, for all targets in step, so that each entry of K is worked out once an iteration. */
@@ -125,9 +140,13 @@ export class KernelRidge {
     for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
       const open = systems.filter(({ residual, enough }) => dot(residual, residual) > enough);
       if (open.length === 0) break;
-      for (const system of open) {
+      const fits = this.lowRankFits(
+        open.map(({ residual }) => residual),
+        fitted,
+      );
+      for (const [k, system] of open.entries()) {
         const step = system.residual.slice();
-        addMultiple(step, -1, this.lowRankFit(system.residual, fitted));
+        addMultiple(step, -1, fits[k]);
         const energy = dot(step, system.residual);
         addMultiple(step, energy / system.energy, system.direction);
         [system.direction, system.energy] = [step, energy];
@@ -161,6 +180,13 @@ export class KernelRidge {
     }
     return products;
   }
+}
+
+/** The position where the running sum of the weights passes `share`. */
+function drawByWeight(weights: Float64Array, share: number): number {
+  let at = 0;
+  while (at < weights.length - 1 && (share -= weights[at]) > 0) at++;
+  return at;
 }
 
 /** Scales a new column of the factor, and gives the trace that is still lacking. */

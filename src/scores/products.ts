@@ -51,29 +51,54 @@ function addNineProducts(
 }
 
 export function dot(a: Float64Array, b: Float64Array, count = a.length): number {
-  let sum = 0;
-  for (let i = 0; i < count; i++) sum += a[i] * b[i];
-  return sum;
+  // Two sums, so that each addition need not wait for the last.
+  let even = 0;
+  let odd = count & 1 ? a[count - 1] * b[count - 1] : 0;
+  for (let i = 1; i < count; i += 2) {
+    even += a[i - 1] * b[i - 1];
+    odd += a[i] * b[i];
+  }
+  return even + odd;
 }
 
 export function addMultiple(into: Float64Array, factor: number, other: Float64Array): void {
   for (let i = 0; i < into.length; i++) into[i] += factor * other[i];
 }
 
-/** Adds the matrix times `weights` to `into`. Eight columns to a pass save most of the reading and writing of `into`. */
-export function addCombination(into: Float64Array, columns: readonly Float64Array[], weights: Float64Array): void {
-  let k = 0;
-  for (; k + 8 <= columns.length; k += 8) addEightMultiples(into, columns.slice(k, k + 8), weights.subarray(k));
-  for (; k < columns.length; k++) addMultiple(into, weights[k], columns[k]);
+/**
+ * Adds the matrix times `weights[t]` to each `into[t]`. Four columns meet four sums at a time, so that the matrix,
+ * which is too large for the processor's caches, is read once for every four sums.
+ */
+export function addCombinations(
+  into: readonly Float64Array[],
+  columns: readonly Float64Array[],
+  weights: readonly Float64Array[],
+): void {
+  const [sums, terms] = [into.length & ~3, columns.length & ~3];
+  for (let t = 0; t < sums; t += 4) {
+    for (let k = 0; k < terms; k += 4) {
+      addSixteenMultiples(into.slice(t, t + 4), columns.slice(k, k + 4), weights.slice(t, t + 4), k);
+    }
+  }
+  into.forEach((sum, t) => {
+    for (let k = t < sums ? terms : 0; k < columns.length; k++) addMultiple(sum, weights[t][k], columns[k]);
+  });
 }
 
 // prettier-ignore
-function addEightMultiples(into: Float64Array, columns: readonly Float64Array[], w: Float64Array): void {
-  const a = columns[0], b = columns[1], c = columns[2], d = columns[3];
-  const e = columns[4], f = columns[5], g = columns[6], h = columns[7];
-  const wa = w[0], wb = w[1], wc = w[2], wd = w[3], we = w[4], wf = w[5], wg = w[6], wh = w[7];
-  for (let i = 0; i < into.length; i++) {
-    into[i] += wa * a[i] + wb * b[i] + (wc * c[i] + wd * d[i]) + (we * e[i] + wf * f[i] + (wg * g[i] + wh * h[i]));
+function addSixteenMultiples(into: Float64Array[], columns: Float64Array[], w: Float64Array[], k: number): void {
+  const p = into[0], q = into[1], r = into[2], s = into[3];
+  const as = columns[0], bs = columns[1], cs = columns[2], ds = columns[3];
+  const pa = w[0][k], pb = w[0][k + 1], pc = w[0][k + 2], pd = w[0][k + 3];
+  const qa = w[1][k], qb = w[1][k + 1], qc = w[1][k + 2], qd = w[1][k + 3];
+  const ra = w[2][k], rb = w[2][k + 1], rc = w[2][k + 2], rd = w[2][k + 3];
+  const sa = w[3][k], sb = w[3][k + 1], sc = w[3][k + 2], sd = w[3][k + 3];
+  for (let i = 0; i < p.length; i++) {
+    const a = as[i], b = bs[i], c = cs[i], d = ds[i];
+    p[i] += pa * a + pb * b + (pc * c + pd * d);
+    q[i] += qa * a + qb * b + (qc * c + qd * d);
+    r[i] += ra * a + rb * b + (rc * c + rd * d);
+    s[i] += sa * a + sb * b + (sc * c + sd * d);
   }
 }
 

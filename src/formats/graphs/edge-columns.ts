@@ -101,19 +101,25 @@ function withoutTitle(rows: readonly Row[]): readonly Row[] {
   return start < 0 ? [] : rows.slice(start);
 }
 
-/** Single words right above the edges are nodes if the edges use any of them, and otherwise could be a title. */
-function nodesAbove(table: DelimitedText, content: readonly Row[], body: readonly Row[]): Row[] {
-  const above: Row[] = [];
-  for (const row of content.slice(0, content.length - body.length).reverse()) {
-    const [word, ...more] = filledCells(row);
-    if (more.length > 0 || word.includes(' ') || row.line !== body[0].line - above.length - 1) break;
-    above.push(row);
-  }
-  const used = new Set(body.flatMap(({ cells }) => cells));
-  if (above.length === 0 || above.some((row) => used.has(filledCells(row)[0]))) return above.reverse();
+/**
+ * Of the rows above a list without a header, single words right above it are nodes if the edges use any of them.
+ * What is left is a title, unless it speaks of the nodes.
+ */
+function nodesAbove(table: DelimitedText, content: readonly Row[], body: readonly Row[]): readonly Row[] {
+  const above = content.slice(0, content.length - body.length);
+  const isWord = (row: Row, at: number) =>
+    filledCells(row).length === 1 &&
+    !filledCells(row)[0].includes(' ') &&
+    row.line === body[0].line - above.length + at;
+  const start = above.findLastIndex((row, at) => !isWord(row, at)) + 1;
+  const [title, words] = [above.slice(0, start), above.slice(start)];
+  const used = new Set(body.flatMap(filledCells));
+  const mentionsNode = (row: Row) => filledCells(row).some((cell) => used.has(cell));
+  const unclear = title.find(mentionsNode) ?? (words.some(mentionsNode) ? undefined : words[0]);
+  if (!unclear) return words;
   throw table.error(
-    above[0],
-    `${quoteCell(filledCells(above[0])[0])} could be a title or a node without edges. Put the header 'from' and 'to' below a title, or above a node.`,
+    unclear,
+    `${quoteCell(filledCells(unclear).join(' '))} could be a title or a part of the graph. Put the header 'from' and 'to' where the graph starts, and quote names that hold the separator.`,
   );
 }
 

@@ -11,7 +11,7 @@ export function readTetrad(text: string, file: string): FileGraph {
   const graph = new FileGraph(file);
   const { nodes, edges } = sections(text);
   const listed = nodes
-    .flatMap((line) => line.split(line.includes(';') ? ';' : ','))
+    .flatMap((line) => line.split([';', ','].find((separator) => line.includes(separator)) ?? ' '))
     .map(bareName)
     .filter(Boolean);
   const declared = new Set(listed);

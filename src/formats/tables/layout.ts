@@ -83,8 +83,8 @@ function isText(cell: string, isValue: (cell: string) => boolean): boolean {
 /** A row as wide as the table needs only be mostly numbers, so that a bad cell is reported, not taken for a header. */
 function isData(row: Row, widths: ReadonlySet<number>, isValue: (cell: string) => boolean): boolean {
   const filled = filledCells(row);
-  if (!widths.has(row.cells.length)) return filled.length > 1 && filled.every(isValue);
   const values = isValue(filled[0]) ? filled : filled.slice(1);
+  if (!widths.has(row.cells.length)) return values.length > 1 && values.every(isValue);
   return values.length > 0 && 2 * values.filter(isValue).length >= values.length;
 }
 
