@@ -1,17 +1,16 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchEditor, until } from './editor-driver.mjs';
+import { expect, test } from 'vitest';
+import { untangle } from '../run-cli.js';
+import { until } from './editor-driver.mjs';
+import { editorSession } from './editor-session.js';
 
 const MODEL = 'latent z[3]\naction a[3] in (-2, 2)\na[i] -> z[i] for i in 1..3\n';
 
-let editor, panel, folder;
-beforeAll(async () => {
-  editor = await launchEditor({ files: { 'push.ident': MODEL } });
-  folder = path.join(editor.workspace, 'runs', 'push-constrained-0');
-});
-afterAll(() => editor?.close());
+const editor = editorSession({ files: { 'push.ident': MODEL } });
+const inRun = (name = '') => path.join(editor.workspace, 'runs/push-constrained-0', name);
+let panel;
 
 const row = (name) => editor.page.locator('.pane-body .monaco-list-row', { hasText: name });
 const lastStep = async () => {
@@ -20,7 +19,7 @@ const lastStep = async () => {
 };
 const trainer = () =>
   Number(
-    readdirSync(folder)
+    readdirSync(inRun())
       .join()
       .match(/lock-(\d+)/)?.[1],
   );
@@ -54,7 +53,19 @@ test('the code lens starts a run whose curve grows, and the panel stops it', asy
   await panel.locator('[data-command="stopRun"]').click();
   await panel.locator('h2', { hasText: 'Stopped at' }).waitFor();
   await until('the process to end', () => hasEnded(pid));
-  expect(existsSync(path.join(folder, 'checkpoint.safetensors'))).toBe(true);
+  expect(existsSync(inRun('checkpoint.safetensors'))).toBe(true);
+});
+
+test('the curves are redrawn in a new theme', async () => {
+  const pixels = () =>
+    panel
+      .locator('canvas')
+      .first()
+      .evaluate((canvas) => canvas.toDataURL());
+  await editor.setTheme('Light Modern');
+  const light = await pixels();
+  await editor.setTheme('Dark Modern');
+  await until('other pixels', async () => (await pixels()) !== light);
 });
 
 test('the side bar resumes the run where it stopped', async () => {
@@ -67,12 +78,23 @@ test('the side bar resumes the run where it stopped', async () => {
     expect(await lastStep()).toBeGreaterThanOrEqual(stoppedAt);
     return (await lastStep()) > stoppedAt;
   });
-  expect(editor.errors).toEqual([]);
+});
+
+test('a run from a terminal is listed, and can be compared', async () => {
+  const options = '--estimator dense --samples 500 --iterations 200 --out runs/baseline'.split(' ');
+  expect(untangle(['train', 'push.ident', ...options], editor.workspace).status).toBe(0);
+  await row('baseline').click();
+  await (await editor.webview('#predicted-mask')).locator('#mixing').waitFor();
+  await editor.command('Untangle: Compare Runs');
+  await editor.page.locator('.quick-input-title', { hasText: 'Compare Runs' }).waitFor();
+  await editor.page.keyboard.press('Enter');
+  const comparison = await editor.webview('table');
+  expect((await comparison.locator('tbody th').allTextContents()).sort()).toEqual(['baseline', 'push-constrained-0']);
 });
 
 test('a run does not outlive an editor that is killed', async () => {
   const pid = trainer();
   process.kill(Number(ps('ppid', pid)), 'SIGKILL');
   await until('the process to end', () => hasEnded(pid));
-  expect(existsSync(path.join(folder, 'result.json'))).toBe(false);
+  expect(existsSync(inRun('result.json'))).toBe(false);
 });
