@@ -21,7 +21,12 @@ export interface DataSet {
 
 const LEAST_EXAMPLES = 100;
 
-export function dataSetOf({ x, z, a }: DataArrays<NamedArray>): DataSet {
+/** `declared` are a model's names. A table that has the same ones in another order is read in theirs. */
+export function dataSetOf(
+  arrays: DataArrays<NamedArray>,
+  declared: Partial<DataArrays<readonly string[]>> = {},
+): DataSet {
+  const [x, z, a] = [arrays.x, inOrder(arrays.z, declared.z), inOrder(arrays.a, declared.a)];
   if (x.shape.length < 2 || x.shape.length > 3 || x.shape.includes(0)) {
     throw wrongShape(x, '[samples, observed] or [samples, steps, observed]', 'Flatten each observation into one axis.');
   }
@@ -59,6 +64,13 @@ export function dataSetOf({ x, z, a }: DataArrays<NamedArray>): DataSet {
       ...(z && { z: fingerprint([], z.data) }),
     },
   };
+}
+
+function inOrder(array: NamedArray | undefined, names: readonly string[] = []): NamedArray | undefined {
+  const from = names.map((name) => array?.columnNames?.indexOf(name) ?? -1);
+  if (array?.columnNames?.length !== names.length || from.includes(-1)) return array;
+  const data = array.data.map((_, at) => array.data[at - (at % names.length) + from[at % names.length]]);
+  return { ...array, data, columnNames: names };
 }
 
 function actionCount(a: NamedArray, x: NamedArray, steps: number): number {

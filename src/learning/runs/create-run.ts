@@ -49,7 +49,10 @@ export async function createRun(folder: string, request: RunRequest, note: (text
   const model = source?.model;
   source?.notes.forEach(note);
   const arrays = request.data === undefined ? simulated(model!, request, note) : await stored(request.data, note);
-  const data = dataSetOf(arrays);
+  const data = dataSetOf(arrays, {
+    z: model?.latents.map(({ name }) => name),
+    a: model?.actions.map(({ name }) => name),
+  });
   if (model) requireAgreement(model, data);
   const { samples, steps, observed, actions } = data.observations;
   const fromModel = model && { latents: model.latents.length, lags: Math.max(1, dynamicsOf(model).lags) };

@@ -17,7 +17,8 @@ export async function reopenRun(folder: string, record: RunRecord, movedTo?: str
   }
   const lock = new RunLock(folder);
   try {
-    const data = dataSetOf((await readData(source)).arrays);
+    const declared = { z: record.model?.latents, a: record.actions.flatMap(({ names }) => names) };
+    const data = dataSetOf((await readData(source)).arrays, declared);
     const [then, now] = [record.data.fingerprints, data.fingerprints];
     const changed = Object.keys({ ...then, ...now }).filter((name) => then[name] !== now[name]);
     if (changed.length === 0) return { folder, record, data, lock };

@@ -1,18 +1,23 @@
-const REMEMBERED = 60;
+const REMEMBERED = 80;
+/** Progress that is this much quicker than usual is a stage that ended early, which says nothing of the speed. */
+const JUMP = 5;
 
-/** Estimates from the median of recent speeds, which neither a stage that ends early nor a pause can sway. */
+/** Estimates from the recent speed. */
 export class TimeLeft {
-  private readonly speeds: number[] = [];
+  private readonly strides: { seconds: number; fraction: number }[] = [];
   private last?: { seconds: number; fraction: number };
 
   /** The seconds that remain, once there is something to go by. */
   update(seconds: number, fraction: number): number | null {
-    if (this.last && fraction > this.last.fraction) {
-      this.speeds.push((fraction - this.last.fraction) / (seconds - this.last.seconds));
-      if (this.speeds.length > REMEMBERED) this.speeds.shift();
-    }
-    if (fraction !== this.last?.fraction) this.last = { seconds, fraction };
-    if (this.speeds.length < 3) return null;
-    return (1 - fraction) / this.speeds.toSorted((a, b) => a - b)[this.speeds.length >> 1];
+    const { strides, last } = this;
+    if (last && fraction > last.fraction)
+      strides.push({ seconds: seconds - last.seconds, fraction: fraction - last.fraction });
+    if (strides.length > REMEMBERED) strides.shift();
+    if (fraction !== last?.fraction) this.last = { seconds, fraction };
+    if (strides.length < 3) return null;
+    const usual = strides.map((stride) => stride.fraction / stride.seconds).sort((a, b) => a - b)[strides.length >> 1];
+    const steady = strides.filter((stride) => stride.fraction / stride.seconds <= JUMP * usual);
+    const total = (part: 'seconds' | 'fraction') => steady.reduce((sum, stride) => sum + stride[part], 0);
+    return ((1 - fraction) * total('seconds')) / total('fraction');
   }
 }

@@ -26,6 +26,13 @@ test('a folder, an archive and tables give the same data', async () => {
   expect(tables).toEqual({ ...expected, actionNames: ['push', 'pull'] });
 });
 
+test("columns that have the model's names are put in its order", async () => {
+  const { arrays } = await readData(folderWith({ 'x.npy': npy(100, 3), 'a.csv': csv(['pull', 'push'], 100) }));
+  const firstRow = (names) => [...dataSetOf(arrays, { a: names }).observations.a.subarray(0, 2)];
+  expect(firstRow(['push', 'pull'])).toEqual([0.25, 0]);
+  expect(firstRow(['push', 'other'])).toEqual([0, 0.25]);
+});
+
 test('the truth is kept apart from the observations', async () => {
   const { observations, truth } = await load({ 'x.npy': npy(100, 2, 3), 'z.npy': npy(100, 2, 2) });
   expect(Object.keys(observations).sort()).toEqual(['a', 'actions', 'observed', 'samples', 'steps', 'x']);

@@ -38,7 +38,7 @@ export const RECIPES: Readonly<Record<Size, Recipe>> = {
     depth: 3,
     mechanismWidth: 32,
     mechanismDepth: 2,
-    rate: 6e-3,
+    rate: 1e-2,
     finalRate: 1e-4,
     // At this rate, one bad batch could undo all that was learned.
     gradientLimit: 1,

@@ -1,7 +1,6 @@
 // Three estimators on one model, which differ in what keeps the graph sparse.
 import { counted } from '../../../analysis/wording.js';
 import type { Checkpoint, EdgeCount, Estimator, Observations, Observer } from '../../estimator.js';
-import { loadEstimator } from '../../load-estimator.js';
 import { fitVae } from './fit-vae.js';
 import type { VaeSettings } from './recipes.js';
 import { Vae } from './vae-model.js';
@@ -57,7 +56,7 @@ async function constrained(data: Observations, settings: VaeSettings, observe: O
 }
 
 async function survey(vae: Vae, data: Observations, observe: Observer, resumeFrom?: Checkpoint): Promise<Plan> {
-  const estimateFast = await loadEstimator('fast');
+  const { estimateFast } = await import('../fast/fast-estimator.js');
   let steps = 0;
   const counting: Observer = (progress) => {
     steps = progress.step;
