@@ -1,6 +1,8 @@
 /** What the reader refuses. Each is far above real use, and docs/language.md lists them. */
 export const LIMITS = {
   characters: 10_000_000,
+  /** Characters of a name. */
+  name: 2000,
   /** Brackets, signs and powers inside one another. */
   nesting: 64,
   /** Latents, and likewise actions. */
@@ -12,6 +14,8 @@ export const LIMITS = {
   elements: 1_000_000,
   /** Entries of a vector or a matrix. */
   entries: 16_000_000,
+  /** Indices of an array. */
+  axes: 16,
   /** Turns of the loops in one statement, inner ones included. */
   turns: 10_000_000,
   /** Operations to unroll the whole model. */

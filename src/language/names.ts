@@ -1,7 +1,8 @@
 import { distance } from 'fastest-levenshtein';
+import { LIMITS } from './limits.js';
 
 /** The source of a pattern for a name that needs no quotes. It needs the `u` flag. */
-export const PLAIN_NAME = String.raw`[\p{ID_Start}_][\p{ID_Continue}₀-₉\u200c\u200d]*`;
+export const PLAIN_NAME = String.raw`[\p{ID_Start}_][\p{ID_Continue}₀-₉\u200c\u200d]{0,${LIMITS.name - 1}}`;
 const IS_PLAIN = new RegExp(`^${PLAIN_NAME}$`, 'u');
 
 /** Keywords that stand where a latent could, in `expect identified all` and `noise observe`. */
@@ -48,6 +49,7 @@ export function splitElement(name: string): { array: string; indices: number[] }
 
 /** The candidate that a mistyped word most likely stands for. */
 export function closestName(word: string, candidates: Iterable<string>): string | undefined {
+  if (word.length > 200) return undefined;
   const fold = (text: string) => text.normalize('NFKC').toLowerCase();
   const letters = (text: string) => [...text].sort().join('');
   const typed = fold(word);

@@ -1,7 +1,8 @@
 import type { Finding, Span } from '../model/model.js';
 import type { Edit } from './edits.js';
+import { LIMITS } from './limits.js';
 
-export type ErrorCode =
+type ErrorCode =
   | 'syntax'
   | 'unclosed-bracket'
   | 'unknown-statement'
@@ -48,6 +49,10 @@ export const ALREADY_REPORTED = new Error('An earlier error');
 
 export function error(code: ErrorCode, message: string, at: Span, data?: Finding['data']): Finding {
   return { severity: 'error', code, message, span: spanOf(at), ...(data && { data }) };
+}
+
+export function tooManyAxes(at: Span): Problem {
+  return new Problem('too-large', `An array may have at most ${LIMITS.axes} indices.`, at);
 }
 
 export function replaceWith(at: Span, text: string, title = `Change to '${text}'`): { fix: Fix } {

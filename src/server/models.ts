@@ -10,7 +10,7 @@ import { pathOf, Revision } from './revision.js';
 import { readSettings } from './settings.js';
 import type { Checked } from './worker/jobs.js';
 
-export interface ModelEvents {
+interface ModelEvents {
   checked(revision: Revision, checked: Checked): void;
   gone(uri: string): void;
   failed(error: unknown): void;

@@ -198,6 +198,7 @@ test('files must open and fit the model', () => {
 test.each([
   'latent z[1000000000]',
   'latent z[1e300]',
+  `latent z[${'1, '.repeat(1000)}1]`,
   'param k = 9^9^9',
   'param k = 1e999999999',
   `param k = ${'9'.repeat(5000)}`,

@@ -130,8 +130,8 @@ describe('a loaded matrix', () => {
 
   test('of one column is a vector', () => {
     const files = { b: { rows: [[10], [20]] } };
-    const text = 'latent s[2]\nparam b = load("b")\nobserve x = s + b\nobserve y = b[2]';
-    expect(outputsOf(text, { 's[1]': 1, 's[2]': 2 }, files)).toEqual([11, 22, 20]);
+    const text = 'latent s[2]\nparam b = load("b")\nobserve x = s + b\nobserve y = b[2]\nobserve w = b * s';
+    expect(outputsOf(text, { 's[1]': 1, 's[2]': 2 }, files)).toEqual([11, 22, 20, 50]);
   });
 });
 

@@ -14,6 +14,7 @@ import {
   sameList,
   shapeOf,
   sizeOf,
+  transpose,
   valueOf,
   type Tensor,
   type Value,
@@ -94,6 +95,10 @@ export function elementwise(
 /** A vector is a row on the left and a column on the right. */
 function matrixProduct(context: Context, a: Tensor, given: Tensor, at: Span): Value {
   const { graph } = context;
+  // A file does not tell a vector from a column.
+  if (a.labels && given.shape.length === 1 && given.shape[0] > 1 && sameList(a.shape, [given.shape[0], 1])) {
+    return itemsOf(matrixProduct(context, transpose(a, at) as Tensor, given, at))[0];
+  }
   const inner = a.shape.at(-1)!;
   if (a.shape.length > 2 || given.shape.length > 2 || inner !== given.shape[0]) {
     const seen = `'*' cannot multiply ${describeShape(a.shape)} by ${describeShape(given.shape)}: the left needs as many columns as the right has rows.`;

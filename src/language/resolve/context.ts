@@ -1,6 +1,6 @@
 import type { Budget } from '../../math/budget.js';
 import { sizeInBits } from '../../math/rational.js';
-import { ExpressionError, ExpressionGraph, Op, type NodeId } from '../../model/expression-graph.js';
+import { ExpressionError, ExpressionGraph, MAX_NODES, Op, type NodeId } from '../../model/expression-graph.js';
 import type { ModelFiles } from '../../model/model-files.js';
 import type { Finding, Span } from '../../model/model.js';
 import { InputError } from '../../model/input-error.js';
@@ -44,9 +44,10 @@ export class Context {
     }
   }
 
-  /** A place is blamed once, however many turns of a loop come by it. */
+  /** A place is blamed once, however many turns of a loop come by it, and a full graph once in all. */
   report(finding: Finding): void {
-    const key = `${finding.code} ${finding.span.start}`;
+    const isFull = finding.code === 'too-large' && this.graph.size === MAX_NODES;
+    const key = isFull ? 'full' : `${finding.code} ${finding.span.start}`;
     if (!this.reported.has(key)) this.findings.push(finding);
     this.reported.add(key);
   }

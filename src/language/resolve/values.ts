@@ -1,7 +1,7 @@
 import type { NodeId } from '../../model/expression-graph.js';
 import type { Span } from '../../model/model.js';
 import { LIMITS } from '../limits.js';
-import { count, Problem } from '../problem.js';
+import { count, Problem, tooManyAxes } from '../problem.js';
 import type { Labels } from './labels.js';
 
 export type Value = NodeId | Tensor;
@@ -50,6 +50,7 @@ export function stack(leading: readonly number[], parts: readonly Value[], at: S
     throw new Problem('shape-mismatch', message, at);
   }
   checkSize(parts.length * sizeOf(shape), at);
+  if (leading.length + shape.length > LIMITS.axes) throw tooManyAxes(at);
   return valueOf([...leading, ...shape], shape.length === 0 ? (parts as NodeId[]) : parts.flatMap(itemsOf));
 }
 

@@ -1,6 +1,6 @@
 import { EmbeddedActionsParser, type IToken, type ParserMethod, type TokenType } from 'chevrotain';
 import { LIMITS } from '../limits.js';
-import { Problem, spanOf } from '../problem.js';
+import { Problem, spanOf, tooManyAxes } from '../problem.js';
 import { K, nameOf, plainSpelling, T, tokenSpan } from './tokens.js';
 import type { Chain, Expression, Index, Loop, Operator } from './tree.js';
 
@@ -119,6 +119,7 @@ export class ExpressionParser extends EmbeddedActionsParser {
     this.CONSUME(T.OpenSquare);
     const indices = this.list(this.index, 'an index');
     this.CONSUME(T.CloseSquare);
+    if (indices.length > LIMITS.axes) throw tooManyAxes(indices[LIMITS.axes]);
     return indices;
   });
 

@@ -1,5 +1,6 @@
 import { createToken, Lexer, tokenMatcher, type IToken, type TokenType } from 'chevrotain';
 import type { Span } from '../../model/model.js';
+import { LIMITS } from '../limits.js';
 import { PLAIN_NAME, readName } from '../names.js';
 import type { Name } from './tree.js';
 
@@ -49,7 +50,7 @@ const AnyName = token('AnyName', 'a name');
 
 /** In the order in which they are tried. Look-alikes that come from papers and word processors read as the real thing. */
 export const T = {
-  Space: createToken({ name: 'Space', pattern: /(?:[^\S\r\n]|[\u200b\u200e\u200f\u2060])+/, group: Lexer.SKIPPED }),
+  Space: createToken({ name: 'Space', pattern: /[^\S\r\n]+|[\u200b\u200e\u200f\u2060]/, group: Lexer.SKIPPED }),
   Comma: token('Comma', "','", /[,，]/),
   // The dot in `1..5` and in `2.*x` is not the number's.
   Number: token('Number', 'a number', /(?:\d+(?:\.(?![.*/^])\d*)?|\.\d+)(?:[eE][-+−]?\d+)?/),
@@ -70,12 +71,12 @@ export const T = {
   OpenCurly: token('OpenCurly', "'{'", /{/),
   CloseCurly: token('CloseCurly', "'}'", /}/),
   Comment: token('Comment', 'a comment', /#[^\r\n]*/),
-  QuotedName: token('QuotedName', 'a name', /`[^`\r\n]*`(?:`[^`\r\n]*`)*/, AnyName),
+  QuotedName: custom('QuotedName', 'a name', `\`(?:[^\`\\r\\n]|\`\`){0,${LIMITS.name}}\``, AnyName),
   // Anywhere but at the start of a call, a single quote is a transpose.
   String: custom(
     'String',
     'a path',
-    String.raw`["“”„][^"“”\r\n]{0,4096}["“”]|(?=['‘])(?<=\( *)['‘][^'’\r\n]{0,4096}['’]`,
+    String.raw`["“”„][^"“”„\r\n]{0,4096}["“”]|(?=['‘])(?<=\( *)['‘][^'’\r\n]{0,4096}['’]`,
   ),
   Prime: token('Prime', 'a transpose', /['’]/),
   Stray: custom('Stray', 'a character', '[^]'),

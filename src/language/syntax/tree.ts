@@ -44,7 +44,7 @@ export interface Indexed extends Span {
   binding?: Binding;
 }
 
-export interface MatrixLiteral extends Span {
+interface MatrixLiteral extends Span {
   readonly kind: 'matrix';
   readonly rows: readonly (readonly Expression[])[];
   /** Whether it has a `;`. Without one it is a vector, or a list of rows. */

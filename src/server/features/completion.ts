@@ -20,7 +20,7 @@ import { tokensAround } from './lookup.js';
 import { pathCompletions } from './path-completion.js';
 import { KEYWORDS, TYPES } from './vocabulary.js';
 
-export interface CompletionOptions {
+interface CompletionOptions {
   readonly snippetSupport: boolean;
   /** Whether to offer the snippets of whole statements, which VS Code has from the extension itself. */
   readonly statementSnippets: boolean;

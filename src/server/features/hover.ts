@@ -15,7 +15,7 @@ import { nameAt, statementAt, tokensAround } from './lookup.js';
 import type { Paragraph } from './markdown.js';
 import { KEYWORDS, TYPES } from './vocabulary.js';
 
-export interface HoverText {
+interface HoverText {
   readonly span: Span;
   readonly paragraphs: readonly Paragraph[];
 }

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { Checked, JobMessage, JobName, Jobs, WorkerMessage } from './jobs.js';
 
-export interface RunOptions {
+interface RunOptions {
   readonly signal: AbortSignal;
   /** A job interrupts one of lower priority, which starts again afterwards. */
   readonly priority?: number;
