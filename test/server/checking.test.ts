@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../run-cli.js';
@@ -40,6 +40,17 @@ test('a heavy model holds up neither hovers nor the next edit, and its result ne
   expect((await document.report()).outcome).toBe('good');
   const versions = server.received.filter(({ method }) => method === 'untangle/report').map(({ version }) => version);
   expect([...new Set(versions)]).toEqual([2, 3]);
+});
+
+test('a claim reads as undecided only once the whole budget is spent', async () => {
+  const server = await startServer();
+  const chain = readFileSync(path.join(import.meta.dirname, '../cases/large-chain-5-overlap-50.ident'), 'utf8');
+  const document = server.open(`${chain}\nexpect independent S`);
+  expect(await document.codes()).not.toContain('undecided-claim');
+  const isUndecided = ({ diagnostics = [] }) => diagnostics.some(({ code }) => code === 'undecided-claim');
+  expect(server.received.filter(isUndecided)).toEqual([]);
+  await server.notify('workspace/didChangeConfiguration', { settings: { untangle: { budget: 1e-9 } } });
+  await server.latest('textDocument/publishDiagnostics', document.uri, isUndecided);
 });
 
 test('a burst of edits ends with the last one', async () => {
