@@ -4,19 +4,15 @@ import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { InputError } from '../model/input-error.js';
 import type { CheckFileOptions } from '../workspace/check-file.js';
-import { fraction, positiveNumber, wholeNumber } from './arguments.js';
-import { addGraphOptions } from './graph-options.js';
+import { addCheckOptions } from './check-command.js';
 
 export function addReportCommand(program: Command): void {
   const command = program
     .command('report')
     .description('write the whole analysis as one self-contained HTML page')
     .argument('<file>', 'a model or a graph file')
-    .option('--out <page>', 'where to write the page (default: standard output)')
-    .option('--seed <n>', 'as for check', wholeNumber(0))
-    .option('--budget <seconds>', 'as for check', positiveNumber)
-    .option('--tolerance <t>', 'as for check', fraction);
-  addGraphOptions(command).action(report);
+    .option('--out <page>', 'where to write the page (default: standard output)');
+  addCheckOptions(command).action(report);
 }
 
 async function report(file: string, options: CheckFileOptions & { readonly out?: string }): Promise<void> {

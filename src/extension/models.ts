@@ -31,8 +31,9 @@ export class Models implements Disposable {
 
   constructor(readonly client: LanguageClient) {
     const follow = () => {
-      const document = window.activeTextEditor?.document;
-      if (document && isModel(document)) this.follow(document.uri);
+      const editors = [window.activeTextEditor, ...(this.current ? [] : window.visibleTextEditors)];
+      const editor = editors.find((editor) => editor && !editor.document.isClosed && isModel(editor.document));
+      if (editor) this.follow(editor.document.uri);
     };
     this.subscriptions = [
       this.reportChanged,
@@ -40,7 +41,10 @@ export class Models implements Disposable {
       window.onDidChangeActiveTextEditor(follow),
       // Also fires when a document's language is changed.
       workspace.onDidOpenTextDocument(follow),
-      workspace.onDidCloseTextDocument((document) => this.forget(document)),
+      workspace.onDidCloseTextDocument((document) => {
+        this.forget(document);
+        follow();
+      }),
       client.onNotification(REPORT_NOTIFICATION, (params: ReportParams) => this.keep(params)),
       client.onNotification(SUMMARY_NOTIFICATION, ({ uri, summary }: SummaryParams) => {
         if (summary) this.summaries.set(uri, summary);

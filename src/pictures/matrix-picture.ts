@@ -26,6 +26,8 @@ export interface MatrixPicture extends NamedMatrix {
   readonly columnBreaks?: readonly number[];
   /** A name for the rows from each of `rowBreaks` on, where the first break is 0. */
   readonly rowGroups?: readonly string[];
+  /** Column names to leave room for, so that the rows line up with those of a neighbouring picture. */
+  readonly roomFor?: readonly string[];
   readonly marks?: readonly CellMark[];
 }
 
@@ -58,8 +60,9 @@ export function matrixPicture(matrix: MatrixPicture): Markup {
   const columnLabels = labelsThatFit(columns, cellWidth);
   const longestColumn = widestText(columnLabels.map((label) => label.text));
   const upright = longestColumn > cellWidth - 2;
+  const room = widestText(labelsThatFit(matrix.roomFor ?? [], cellWidth).map((label) => label.text));
   const left = (rowTitle ? TITLE_HEIGHT : 0) + widestText(rowLabels.map((label) => label.text)) + 8;
-  const top = (columnTitle ? TITLE_HEIGHT : 0) + (upright ? longestColumn : LINE_HEIGHT) + 8;
+  const top = (columnTitle ? TITLE_HEIGHT : 0) + Math.max(room, upright ? longestColumn : LINE_HEIGHT) + 8;
   // A title longer than its side is moved along, not cut.
   const [rowTitleLength, columnTitleLength] = [textWidth(rowTitle ?? ''), textWidth(columnTitle ?? '')];
   const titleX = Math.max(columnTitleLength / 2, left + width / 2);
@@ -86,7 +89,10 @@ export function matrixPicture(matrix: MatrixPicture): Markup {
         markup`<rect class="cells" width="${width}" height="${height}" fill="${COLOURS.surface}"/>`,
         filledCells(matrix, width, height, largest),
         lines(matrix, cellWidth, cellHeight),
-        numbers && cellWidth >= 28 && cellHeight >= 14 && cellNumbers(numbers, cellWidth, cellHeight, largest),
+        numbers &&
+          cellWidth >= 28 &&
+          cellHeight >= 14 &&
+          cellNumbers(numbers, cellWidth, cellHeight, largest, matrix.largest === 1),
         matrix.marks?.map((mark) => cellMark(mark, cellWidth, cellHeight)),
       ]}</g>`,
     ],
@@ -152,6 +158,7 @@ function lines(matrix: MatrixPicture, cellWidth: number, cellHeight: number): Ma
   const gaps = (names: readonly string[], cell: number) => (cell >= 7 ? [...names.keys()].slice(1) : []);
   // Breaks so close that they would hide the cells are left out.
   const breaks = (at: readonly number[] = [], extent: number) => (at.length * 8 <= extent ? at.filter(Boolean) : []);
+  const dividers = [...across(breaks(matrix.rowBreaks, height)), ...down(breaks(matrix.columnBreaks, width))];
   const path = (colour: string, thickness: number, strokes: Markup[]) =>
     strokes.length > 0 && markup`<path stroke="${colour}" stroke-width="${thickness}" d="${strokes}"/>`;
   return markup`${[
@@ -159,20 +166,28 @@ function lines(matrix: MatrixPicture, cellWidth: number, cellHeight: number): Ma
       ...across(gaps(matrix.rows, cellHeight)),
       ...down(gaps(matrix.columns, cellWidth)),
     ]),
-    path(COLOURS.muted, 1, [...across(breaks(matrix.rowBreaks, height)), ...down(breaks(matrix.columnBreaks, width))]),
+    path(COLOURS.paper, Math.min(cellWidth, cellHeight) >= 16 ? 4 : 1, dividers),
+    path(COLOURS.text, 1.2, dividers),
   ]}<rect x="-0.5" y="-0.5" width="${width + 1}" height="${height + 1}" fill="none" stroke="${COLOURS.line}"/>`;
 }
 
-function cellNumbers(values: readonly ArrayLike<number>[], width: number, height: number, largest: number): Content {
+function cellNumbers(
+  values: readonly ArrayLike<number>[],
+  width: number,
+  height: number,
+  largest: number,
+  onUnitScale: boolean,
+): Content {
+  // On a fixed scale, such as that of correlations, two decimals say all that matters.
+  const twoDecimals = (value: number) => (Math.abs(value) < 0.005 ? '≈0' : value.toFixed(2).replace('-', '−'));
   return values.map((entries, row) =>
     Array.from(entries, (value, column) => {
       const isDark = Math.abs(value) > 0.7 * largest;
       const colour = value === 0 ? COLOURS.muted : isDark ? COLOURS.paper : COLOURS.text;
-      // On a fixed scale, such as that of correlations, two decimals say all that matters.
-      const text = largest === 1 && value !== 0 && Math.abs(value) < 1 ? value.toFixed(2) : formatNumber(value, 2);
+      const text = onUnitScale && !Number.isInteger(value) ? twoDecimals(value) : formatNumber(value, 2);
       const size = Math.min(NUMBER_SIZE, (width - 3) / (0.61 * text.length));
       const options = { anchor: 'middle', colour, size } as const;
-      return svgText((column + 0.5) * width, (row + 0.5) * height, text.replace('-', '−'), options);
+      return svgText((column + 0.5) * width, (row + 0.5) * height, text, options);
     }),
   );
 }

@@ -1,5 +1,5 @@
 // The analysis panel in the editor.
-import type { HostMessage, PanelMessage } from '../../src/extension/analysis/panel-messages.js';
+import type { HostMessage, PanelMessage, ShowMessage } from '../../src/extension/analysis/panel-messages.js';
 import { markup } from '../../src/pictures/markup.js';
 import { enableExport } from '../shared/figure-export.js';
 import '../shared/panel.css';
@@ -43,13 +43,15 @@ addEventListener('scrollend', save);
 // Reports can come faster than frames, and only the last one matters.
 let frame = 0;
 addEventListener('message', ({ data }: MessageEvent<HostMessage>) => {
+  view.root.classList.toggle('outdated', data.type === 'edited' || data.isEdited);
+  if (data.type === 'edited') return;
   cancelAnimationFrame(frame);
   frame = requestAnimationFrame(() => receive(data));
 });
 view.show(null);
 post({ type: 'ready' });
 
-function receive(message: HostMessage): void {
+function receive(message: ShowMessage): void {
   if (message.uri !== null && message.uri !== uri) {
     uri = message.uri;
     scrollWhenDrawn = 0;

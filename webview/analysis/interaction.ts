@@ -62,9 +62,13 @@ export function enableInteraction(view: AnalysisView, post?: (message: PanelMess
         : post && target.names.length > 0 && `${keys.choose} for the source`,
       post && target.edge && `${keys.toggle} to ${target.edge.exists ? 'remove' : 'add'} the edge`,
     ];
-    const area = target.cell && cellArea(target.cell.figure)!.getBoundingClientRect();
     const { x, width } = target.box;
-    showTooltip(target.explanation, hints.filter(Boolean).join(' · '), x + width / 2, area ?? target.box);
+    showTooltip(
+      target.explanation,
+      hints.filter(Boolean).join(' · '),
+      x + width / 2,
+      target.picture?.getBoundingClientRect() ?? target.box,
+    );
   }
 
   function choose(target: Target | undefined): void {
@@ -87,9 +91,12 @@ export function enableInteraction(view: AnalysisView, post?: (message: PanelMess
 
   root.addEventListener('pointermove', (event) => explain(event.buttons ? undefined : pointerTarget(event)));
   root.addEventListener('pointerleave', () => explain(undefined));
+  let clicked: Target | undefined;
   root.addEventListener('click', (event) => {
-    // The second click of a double click toggles. Counting clicks works even if the first one redrew the picture.
-    (event.detail % 2 === 0 && event.detail > 0 ? toggle : choose)(pointerTarget(event));
+    const target = pointerTarget(event);
+    if (event.detail !== 2) return choose((clicked = target));
+    // The first click may have drawn another picture under the pointer.
+    if (target?.explanation === clicked?.explanation) toggle(target);
   });
   root.addEventListener('focusin', () => root.querySelector(':focus-visible') && explainFocus());
   root.addEventListener('focusout', () => explain(undefined));
@@ -104,7 +111,7 @@ export function enableInteraction(view: AnalysisView, post?: (message: PanelMess
     const [arrow, zoomCommand] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
     const zoom = figure.zoomable ? view.zoomControls.get(figure.id) : undefined;
     if (arrow && zoom && event.shiftKey) zoom.pan(...arrow);
-    else if (arrow) keyboardTarget(figure, arrow);
+    else if (arrow) bringIntoView(keyboardTarget(figure, arrow));
     else if (zoom && zoomCommand) zoom[zoomCommand]();
     else if (event.key === 'Enter') choose(keyboardTarget(figure));
     else if (event.key === ' ') toggle(keyboardTarget(figure));
@@ -112,6 +119,10 @@ export function enableInteraction(view: AnalysisView, post?: (message: PanelMess
     event.preventDefault();
     explainFocus();
   });
+}
+
+function bringIntoView(target: Target | undefined): void {
+  if (target) scrollBy(0, Math.min(0, target.box.top - 8) + Math.max(0, target.box.bottom + 8 - innerHeight));
 }
 
 function edgeOf({ edge }: Target) {

@@ -15,6 +15,8 @@ export interface Target {
   readonly names: readonly string[];
   /** Where it is on the screen. */
   readonly box: DOMRect;
+  /** The picture that it is part of, which its explanation should not cover. */
+  readonly picture?: Element | null;
   readonly cell?: Cell;
   /** A single edge of the causal graph, present or not. */
   readonly edge?: Edge & { readonly exists: boolean };
@@ -33,7 +35,7 @@ export function namesOf(element: Element | null): string[] {
 }
 
 /** The names at both ends of an edge in a graph. */
-export function endsOf(edge: Element): [string[], string[]] {
+function endsOf(edge: Element): [string[], string[]] {
   const end = (attribute: string) =>
     namesOf(edge.closest('svg')!.querySelector(`[data-node="${edge.getAttribute(attribute)}"]`));
   return [end('data-from'), end('data-to')];
@@ -55,17 +57,19 @@ export function cellAt(figure: AnalysisFigure, x: number, y: number): Cell | und
 export function cellTarget(cell: Cell, report: Report): Target {
   const { figure, row, column } = cell;
   const { rows, columns, values } = figure.matrix!;
-  const area = cellArea(figure)!.getBoundingClientRect();
+  const picture = cellArea(figure)!;
+  const area = picture.getBoundingClientRect();
   const [width, height] = [area.width / columns.length, area.height / rows.length];
   const box = new DOMRect(area.left + column * width, area.top + row * height, width, height);
   if (isCondensed(rows.length) || (figure.edges && isCondensed(columns.length))) {
-    return { explanation: explainName(rows[row], report), names: [rows[row]], box, cell, isCollapsed: true };
+    return { explanation: explainName(rows[row], report), names: [rows[row]], box, picture, cell, isCollapsed: true };
   }
   const value = 'words' in values ? Number(getBit(values, row, column)) : values[row][column];
   return {
     explanation: figure.describe?.(row, column) ?? `${rows[row]}, ${columns[column]}: ${formatNumber(value, 6)}`,
     names: [rows[row], columns[column]],
     box,
+    picture,
     cell,
     edge: figure.edges && { kind: figure.edges, child: rows[row], parent: columns[column], exists: value === 1 },
   };
@@ -75,15 +79,18 @@ export function cellTarget(cell: Cell, report: Report): Target {
 export function elementTarget(from: Element, report: Report): Target | undefined {
   const element = from.closest('[data-names], .edge, [data-tip]');
   if (!element) return undefined;
-  const box = element.getBoundingClientRect();
-  if (element.matches('.edge')) return { ...edgeTarget(element, report), box };
+  const meaning = (element.matches('.edge') ? edgeTarget : namesTarget)(element, report);
+  return { ...meaning, box: element.getBoundingClientRect(), picture: element.closest('.canvas') };
+}
+
+function namesTarget(element: Element, report: Report): Omit<Target, 'box'> {
   const names = namesOf(element);
   if (names.length <= 1) {
-    return { explanation: element.getAttribute('data-tip') ?? explainName(names[0], report), names, box };
+    return { explanation: element.getAttribute('data-tip') ?? explainName(names[0], report), names };
   }
   const isCollapsed = element.closest('#causal-graph') !== null && report.sparsity?.latents.includes(names[0]);
   const first = report.sparsity ? ` ${explainName(names[0], report)}` : '';
-  return { explanation: `${listed(names)}.${first}`, names, box, isCollapsed };
+  return { explanation: `${listed(names)}.${first}`, names, isCollapsed };
 }
 
 function edgeTarget(element: Element, { sparsity }: Report): Omit<Target, 'box'> {

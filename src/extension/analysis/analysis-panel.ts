@@ -26,6 +26,10 @@ export class AnalysisPanel implements Disposable {
       models.onReport((uri) => {
         if (!models.current || uri === models.current.toString()) this.update();
       }),
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length > 0 && document.uri.toString() === models.current?.toString())
+          this.post({ type: 'edited' });
+      }),
       window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (panel, state: { uri?: string } | undefined) => this.restore(panel, state?.uri),
       }),
@@ -61,13 +65,18 @@ export class AnalysisPanel implements Disposable {
     this.update();
   }
 
-  /** A hidden panel has no page. It asks again with `ready` when it is next shown. */
   private update(): void {
     if (!this.panel) return;
     const uri = this.models.current;
     this.panel.title = uri ? `Analysis of ${path.basename(uri.fsPath)}` : 'Analysis';
-    const message: HostMessage = { uri: uri?.toString() ?? null, shown: uri ? this.shown(uri) : null };
-    if (this.panel.visible) void this.panel.webview.postMessage(message);
+    const document = workspace.textDocuments.find((open) => open.uri.toString() === uri?.toString());
+    const isEdited = document !== undefined && document.version !== this.models.reportsOn(document.uri)?.version;
+    this.post({ type: 'show', uri: uri?.toString() ?? null, shown: uri ? this.shown(uri) : null, isEdited });
+  }
+
+  /** A hidden panel has no page. It asks again with `ready` when it is next shown. */
+  private post(message: HostMessage): void {
+    if (this.panel?.visible) void this.panel.webview.postMessage(message);
   }
 
   private shown(uri: Uri): Shown | null {

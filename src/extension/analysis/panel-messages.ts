@@ -5,8 +5,13 @@ import type { ExportMessage } from '../export/export-message.js';
 
 export type Edge = Omit<ToggleEdgeParams, 'uri'>;
 
+/** `edited` says that the text has moved on, so that the picture fades if the next report is slow to come. */
+export type HostMessage = ShowMessage | { readonly type: 'edited' };
+
 /** `shown` is null until the model has a report, and `uri` too while there is no model to follow. */
-export interface HostMessage {
+export interface ShowMessage {
+  readonly type: 'show';
+  readonly isEdited: boolean;
   readonly uri: string | null;
   readonly shown: Shown | null;
 }

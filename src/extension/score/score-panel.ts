@@ -1,4 +1,4 @@
-import { ViewColumn, window, type Disposable, type Uri, type WebviewPanel } from 'vscode';
+import { Uri, ViewColumn, window, type Disposable, type WebviewPanel } from 'vscode';
 import type { ShownScores } from '../../pictures/score-page.js';
 import type { ExportMessage } from '../export/export-message.js';
 import { saveFigure } from '../export/save-figure.js';
@@ -19,7 +19,9 @@ export function restoreScorePanels(extensionUri: Uri): Disposable {
   });
 }
 
-function fill({ webview }: WebviewPanel, extensionUri: Uri, shown: ShownScores): void {
+function fill(panel: WebviewPanel, extensionUri: Uri, shown: ShownScores): void {
+  const { webview } = panel;
+  panel.iconPath = Uri.joinPath(extensionUri, 'media', 'model-file.svg');
   webview.onDidReceiveMessage((message: ExportMessage | { type: 'ready' }) =>
     message.type === 'export' ? saveFigure(message, folderOf()).catch(showFailure) : webview.postMessage(shown),
   );

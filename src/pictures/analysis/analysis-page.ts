@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../analysis/report.js';
 import { figureMarkup } from '../figure.js';
 import { icon, outcomeIcon } from '../icons.js';
 import { markup, type Content, type Markup } from '../markup.js';
-import { mechanismSections } from './mechanism-sections.js';
+import { generatorSummary, mechanismSections } from './mechanism-sections.js';
 import { guaranteeSummary, sparsitySections } from './sparsity-sections.js';
 import type { AnalysisFigure, Draw, Shown, View } from './view.js';
 
@@ -46,6 +46,7 @@ function verdictCard({ report, pending }: Shown): Markup {
   return markup`<div class="card ${outcome}">${outcomeIcon(outcome)}<div>
     <h1>${headline}</h1>
     ${outcome !== 'error' && sparsity && guaranteeSummary(sparsity)}
+    ${outcome !== 'error' && mechanisms && generatorSummary(mechanisms)}
     ${problemList(report.diagnostics)}
     ${report.diagnostics.map(({ code, message }) => code === 'graph-reading' && hint(message))}
     ${

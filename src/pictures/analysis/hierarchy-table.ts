@@ -12,6 +12,7 @@ export interface TypeRow {
 }
 
 const COLUMNS = ['independent', 'irreducible', 'separable', 'identifiable'] as const;
+const EVIDENCE_SIGNS = { exact: '', none: '', sampled: '*', approximate: '~' };
 
 /** The types as a tree, in which each independence implies those under it. */
 export function typeRows({ types }: MechanismsReport): TypeRow[] {
@@ -45,16 +46,19 @@ export function hierarchyTable(rows: readonly TypeRow[]): Markup {
       if (!verdict) return markup`<td></td>`;
       const id = `type-${type}-${column}`;
       return markup`<td><button id="${id}-cell" class="${toneOf(verdict, true)}" data-open="${id}"
-        data-tip="${verdict.reason}" aria-label="Type ${type}, ${column}: ${verdict.status}">
+        data-tip="${verdict.reason}" aria-label="Type ${type}, ${column}: ${verdict.status}, ${verdict.evidence}">
         ${icon(verdict.status)}<span>${{ holds: 'yes', fails: 'no', unknown: 'unknown' }[verdict.status]}</span>
+        ${EVIDENCE_SIGNS[verdict.evidence]}
       </button></td>`;
     });
     return markup`<tr${report.identifiable?.status === 'holds' && markup` class="identifies"`}>
       <th scope="row" data-tip="${meaning}"><div>${branches.map((branch) => markup`<i class="${branch}"></i>`)}
       <p><b>${type}</b> <span class="muted">${nickname}</span></p></div></th>${cells}</tr>`;
   });
+  const evidence = new Set(rows.flatMap(({ report }) => COLUMNS.map((column) => report[column]?.evidence)));
   return markup`<table class="hierarchy"><thead><tr><th scope="col">Type</th>${header}</tr></thead>
     <tbody>${body}</tbody></table>
     <p class="muted note">Each kind of independence implies those under it; the dotted step holds only in the sparsest
-    basis. Choose a cell for its reason.</p>`;
+    basis. Choose a cell for its reason.${evidence.has('sampled') && ' * Seen at random points, not proved.'}
+    ${evidence.has('approximate') && ' ~ Approximate: small derivatives count as zero.'}</p>`;
 }

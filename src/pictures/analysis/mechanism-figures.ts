@@ -27,6 +27,8 @@ export function supportFigure(mechanisms: MechanismsReport): AnalysisFigure {
   for (const latents of factors) {
     for (const output of new Set(latents.flatMap((latent) => onesInRow(support, latent)))) factorsAt[output]++;
   }
+  // Two moving objects reach the same pixel at different points, and still share none at any one point.
+  if (mechanisms.types.D.independent.status === 'holds') factorsAt.fill(1);
   const shared = factorsAt.filter((count) => count > 1).length;
   const order = factors.flat();
   const rows = order.map((latent) => mechanisms.latents[latent]);
@@ -36,8 +38,10 @@ export function supportFigure(mechanisms: MechanismsReport): AnalysisFigure {
     id: 'jacobian-support',
     title: 'Which outputs each latent moves',
     caption:
-      `The support of the Jacobian${hasGroups ? ', with lines between factors' : ''}. ` +
-      (shared > 0 ? `Factors share ${shared} of ${outputs.length} outputs, in amber.` : 'Factors share no output.'),
+      `The support of the Jacobian, over all points seen${hasGroups ? ', with lines between factors' : ''}. ` +
+      (shared > 0
+        ? `Outputs that several factors reach are amber: ${shared} of ${outputs.length}.`
+        : 'At no point do factors share an output.'),
     matrix,
     picture: matrixPicture({
       ...matrix,
@@ -52,7 +56,7 @@ export function supportFigure(mechanisms: MechanismsReport): AnalysisFigure {
     }),
     describe: (row, column) =>
       getBit(matrix.values, row, column)
-        ? `${rows[row]} moves ${outputs[column]}, ${factorsAt[column] > 1 ? 'as another factor does too' : 'and no other factor does'}.`
+        ? `${rows[row]} moves ${outputs[column]}${factorsAt[column] > 1 ? ', which another factor reaches too' : ''}.`
         : `${rows[row]} was not seen to move ${outputs[column]}.`,
   };
 }
@@ -66,7 +70,7 @@ export function witnessFigure(id: string, mechanisms: MechanismsReport, witness:
     positions(mechanisms.outputs, witness.outputs),
   ];
   const moved = new Set([...named, ...latents.flatMap((latent) => onesInRow(mechanisms.support, latent))]);
-  if (latents.length < 2 || moved.size === 0 || witness.matrix) return undefined;
+  if (latents.length < 2 || moved.size === 0) return undefined;
 
   const distance = (output: number) => Math.min(...named.map((other) => Math.abs(output - other)), Number.MAX_VALUE);
   const outputs = [...moved].sort((a, b) => distance(a) - distance(b)).slice(0, MOST_WITNESS_OUTPUTS);
@@ -109,7 +113,7 @@ export function interactionFigures(mechanisms: MechanismsReport, interaction: In
   const names = mechanisms.factors.map(({ name }) => name);
   const pairs = (id: string, title: string, caption: string, values: Interaction['firstOrder']): AnalysisFigure => {
     const matrix = { rows: names, columns: names, values };
-    const colour = (row: number, column: number) => (row === column ? COLOURS.line : COLOURS.mixed);
+    const colour = (row: number, column: number) => (row === column ? COLOURS.muted : COLOURS.mixed);
     return {
       id,
       title,

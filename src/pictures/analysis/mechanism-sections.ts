@@ -5,7 +5,7 @@ import { formatNumber, markup, type Content, type Markup } from '../markup.js';
 import { hierarchyTable, typeRows, type TypeRow } from './hierarchy-table.js';
 import { interactionFigures, supportFigure, typeGraphFigure, witnessFigure } from './mechanism-figures.js';
 import { CONDITION_WORDS, typeWords, type ConditionName } from './type-words.js';
-import { conditionMarkup, matrixFigure, nameGroups, toneOf } from './verdict-markup.js';
+import { conditionMarkup, matrixFigure, nameChips, nameGroups, toneOf } from './verdict-markup.js';
 import type { Draw } from './view.js';
 
 export function mechanismSections(mechanisms: MechanismsReport, draw: Draw): Record<string, Content> {
@@ -30,13 +30,29 @@ export function mechanismSections(mechanisms: MechanismsReport, draw: Draw): Rec
   };
 }
 
+/** For the card at the top: the factors, and what limits the verdict on them. */
+export function generatorSummary(mechanisms: MechanismsReport): Content {
+  const { factors, fullRank, global } = mechanisms;
+  const isIdentifiable = typeRows(mechanisms).some(({ report }) => report.identifiable?.status === 'holds');
+  return [
+    markup`<dl class="latents"><dt>Factors</dt><dd>${nameChips(
+      factors.map(({ name }) => name),
+      12,
+    )}</dd></dl>`,
+    fullRank.status === 'fails' && markup`<p>${fullRank.reason}</p>`,
+    fullRank.remedy && markup`<p><b>To restore it:</b> ${fullRank.remedy}</p>`,
+    isIdentifiable && global.status !== 'holds' && markup`<p>${global.reason}</p>`,
+  ];
+}
+
 function interactionSection(mechanisms: MechanismsReport, draw: Draw): Content {
   const { interaction } = mechanisms;
   if (!interaction || mechanisms.factors.length < 2) return null;
+  const [influence, ...pairs] = interactionFigures(mechanisms, interaction).map(draw);
   return markup`<h2>How far from independent</h2>
     <p class="muted">The compositional contrast is <b class="value">${formatNumber(interaction.contrast)}</b>. It is 0
     exactly when no two factors move the same output.</p>
-    <div class="figures">${interactionFigures(mechanisms, interaction).map(draw)}</div>`;
+    <div class="figures">${influence}</div><div class="figures">${pairs}</div>`;
 }
 
 function sharedConditions({ fullRank, global }: MechanismsReport, draw: Draw): Markup[] {
@@ -69,7 +85,10 @@ function typeDetails({ type, report }: TypeRow, mechanisms: MechanismsReport, dr
       const summary = { status, evidence, reason, samples, ignored };
       return conditionMarkup({ id, ...CONDITION_WORDS[name], verdict: summary, calm: true }, draw);
     }
-    const illustration = verdict.witness && witnessFigure(`${id}-outputs`, mechanisms, verdict.witness);
+    const illustration =
+      name === 'independent'
+        ? verdict.witness && witnessFigure(`${id}-outputs`, mechanisms, verdict.witness)
+        : undefined;
     const words = name === 'independent' ? { ...CONDITION_WORDS[name], meaning } : CONDITION_WORDS[name];
     return conditionMarkup({ id, ...words, verdict, illustration, calm: true }, draw);
   });

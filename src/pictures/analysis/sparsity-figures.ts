@@ -35,10 +35,13 @@ export function matrixFigures(sparsity: SparsityReport, selection: Selection, by
   const rows = order.map((latent) => sparsity.latents[latent]);
   const breaks = byBlock && selection.blocks.length < order.length ? groupStarts(selection.blocks) : [];
 
+  const actions = selection.actions.map((action) => sparsity.actions[action]);
+  const roomFor = [...rows, ...actions];
+
   const edgeFigure = (kind: 'time' | 'action'): AnalysisFigure => {
     const isTime = kind === 'time';
     const parents = isTime ? order : selection.actions;
-    const columns = isTime ? rows : parents.map((action) => sparsity.actions[action]);
+    const columns = isTime ? rows : actions;
     const matrix = { rows, columns, values: selectBits(sparsity[kind], order, parents) };
     return {
       id: `${kind}-edges`,
@@ -48,6 +51,7 @@ export function matrixFigures(sparsity: SparsityReport, selection: Selection, by
       picture: matrixPicture({
         ...matrix,
         description: `The ${kind} edges`,
+        roomFor,
         rowTitle: 'child',
         columnTitle: isTime ? 'parent' : 'action',
         colour: isTime ? COLOURS.blue : COLOURS.purple,
@@ -61,7 +65,7 @@ export function matrixFigures(sparsity: SparsityReport, selection: Selection, by
 
   const maskFigure = (id: string, title: string, caption: string, mask: BitMatrix, colour: MatrixPicture['colour']) => {
     const matrix = { rows, columns: rows, values: selectBits(mask, order, order) };
-    const titles = { description: title, rowTitle: 'true', columnTitle: 'learned' };
+    const titles = { description: title, rowTitle: 'true', columnTitle: 'learned', roomFor };
     return {
       id,
       title,
@@ -79,7 +83,7 @@ export function matrixFigures(sparsity: SparsityReport, selection: Selection, by
     maskFigure(
       'mask',
       'What may mix',
-      'The mask: a true latent may depend on the learned ones in its row. Alone in its row, it is identified.',
+      'The mask: which learned latents each true one may depend on.',
       guarantee.mask,
       (row, _column, patch) =>
         rows.slice(row, row + patch.rows).every((name) => identified.has(name)) ? identifiedColour : COLOURS.mixed,

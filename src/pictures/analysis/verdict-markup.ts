@@ -55,7 +55,7 @@ function statusTag({ status, evidence, samples, ignored, leftOpen }: Verdict): C
 function witnessFacts({ factors, latents, actions, outputs, parts, point, value, formula }: Witness): Content {
   const coordinates = Object.entries(point ?? {}).map(([name, at]) => `${name} = ${formatNumber(at, 6)}`);
   const facts: [string, Content][] = [
-    ['factors', factors && nameChips(factors)],
+    ['factors', factors && factors.join() !== latents?.join() && nameChips(factors)],
     ['latents', latents && nameChips(latents)],
     ['actions', actions && nameChips(actions)],
     ['outputs', outputs && nameChips(outputs)],

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { checkText } from '../../../src/analysis/check.js';
 import { bitsToRows } from '../../../src/math/bit-matrix.js';
 import { analysisPage } from '../../../src/pictures/analysis/analysis-page.js';
+import { influenceImages } from '../../../src/pictures/analysis/influence-images.js';
 import { COLOURS } from '../../../src/pictures/palette.js';
 import { diskFiles } from '../../../src/workspace/disk-files.js';
 
@@ -50,6 +51,38 @@ describe('the graph', () => {
 
     const { matrix } = draw(text, { focus: 'z[8]' }).figures.get('action-edges');
     expect([matrix.rows, matrix.columns, bitsToRows(matrix.values)]).toEqual([['z[7]', 'z[8]'], ['a[4]'], [[1], [0]]]);
+  });
+});
+
+describe('the generator', () => {
+  test.each(['jacobian-support', 'type-D-graph'])('draws the %s of two overlapping factors', async (id) => {
+    const text = 'latent u, v, w\nfactor pair = u, v\nobserve o = [u; v; u + v; v + w; w]';
+    await expect(draw(text).figures.get(id).picture.text).toMatchFileSnapshot(`__snapshots__/overlap-${id}.svg`);
+  });
+
+  test('marks only the types that identify, and shows no failed type as a fault', () => {
+    const { html, figures } = draw(readCase('linear-example-1b'));
+    expect([...html.matchAll(/<tr class="identifies">.*?<b>(\w+)</g)].map(([, type]) => type)).toEqual(['M']);
+    expect(html).not.toContain('class="bad"');
+    expect(figures.get('type-S-independent-witness').matrix.rows).toEqual(['s[1]', 's[2]', 's[3]']);
+  });
+
+  test('does not call an output shared that two factors reach only at different points', () => {
+    const text = 'latent u, v\nwhere u * v < 0\nobserve o = [u; v; relu(u)^4 + relu(v)^4]';
+    const { matrix, picture } = draw(text).figures.get('jacobian-support');
+    expect(bitsToRows(matrix.values)).toEqual([
+      [1, 0, 1],
+      [0, 1, 1],
+    ]);
+    expect(picture.text).not.toContain(COLOURS.mixed);
+  });
+
+  test.each([
+    [false, [0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]],
+    [true, [0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0]],
+  ])('puts an influence on its pixel where channelsFirst is %s', (channelsFirst, influence) => {
+    const { text } = influenceImages(['ball'], [influence], { height: 2, width: 3, channels: 2, channelsFirst });
+    expect(text.match(/ d="[^"]*"/g)).toEqual([' d="M2 0h1v1H2z"']);
   });
 });
 
