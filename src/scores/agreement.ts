@@ -3,7 +3,8 @@ import type { Correlation } from './linear-scores.js';
 import { matchCorrelations } from './matching.js';
 import { Moments } from './moments.js';
 import { mean } from './products.js';
-import { constantColumns, requireSameSamples, toRanks, toSamples, type Latents } from './samples.js';
+import { toRanks } from './ranks.js';
+import { constantColumns, requireSameSamples, toSamples, type Latents } from './samples.js';
 
 /** UDR: how well runs with different seeds agree, which needs no truth. */
 export interface Agreement {

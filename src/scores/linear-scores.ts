@@ -1,10 +1,11 @@
 // MCC, R and R_con, and where the fitted mixing leaves the mask.
 import { onesInRow, type BitMatrix } from '../math/bit-matrix.js';
-import { groupBy } from '../math/partition.js';
+
 import { bestMatching, matchCorrelations, matchedFirst, type Matching } from './matching.js';
 import { Moments } from './moments.js';
-import { Regression } from './regression.js';
-import { toRanks, type Samples } from './samples.js';
+import { toRanks } from './ranks.js';
+import { multipleCorrelations, Regression } from './regression.js';
+import type { Samples } from './samples.js';
 
 export type Correlation = 'pearson' | 'spearman';
 
@@ -40,8 +41,8 @@ export function linearScores(truth: Samples, learned: Samples, method: Correlati
   const { mcc, matching } = matchCorrelations(correlations);
   const vectors = moments.coordinates();
   const order = matchedFirst(matching, learned.columns);
-  const [full, stable] = [undefined, COLLINEAR_FOR_WEIGHTS].map(
-    (limit) => new Regression(vectors.learned, order, limit),
+  const [full, stable] = [undefined, COLLINEAR_FOR_WEIGHTS].map((limit) =>
+    new Regression(vectors.learned, limit).use(order),
   );
   const r = vectors.truth.map((target) => full.multipleCorrelation(target));
   const mixing = vectors.truth.map((target) => stable.weights(target));
@@ -49,12 +50,7 @@ export function linearScores(truth: Samples, learned: Samples, method: Correlati
 
   const underMask = (matching: Matching): MaskedScores => {
     const allowed = r.map((_, i) => onesInRow(mask, i).flatMap((j) => matching[j] ?? []));
-    const rCon = r.slice();
-    // The latents of a block allow the same columns, and share one fit.
-    for (const members of groupBy(allowed.keys(), (i) => allowed[i].join()).values()) {
-      const fit = new Regression(vectors.learned, allowed[members[0]]);
-      for (const i of members) rCon[i] = Math.min(r[i], fit.multipleCorrelation(vectors.truth[i]));
-    }
+    const rCon = multipleCorrelations(vectors.truth, vectors.learned, allowed).map((value, i) => Math.min(r[i], value));
     const violations = mixing.flatMap((weights, i) =>
       r[i] - rCon[i] > MIXED_GAP ? weightsOutside(weights, allowed[i]).map((learned) => ({ truth: i, learned })) : [],
     );

@@ -135,30 +135,3 @@ export function copyCentred(
     into[at + i] = (data[source] - mean) * scale;
   }
 }
-
-/** Each value's rank in its column; ties share the mean of their ranks. */
-export function toRanks(samples: Samples): Samples {
-  const { rows, columns, data } = samples;
-  const ranks = new Uint32Array(data.length);
-  const sorted = new Float64Array(rows);
-  /** How many sorted values lie below this one, or at it too. */
-  const countBelow = (value: number, orEqual: boolean, low: number) => {
-    for (let high = rows; low < high;) {
-      const middle = (low + high) >>> 1;
-      if (sorted[middle] < value || (orEqual && sorted[middle] === value)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  for (let column = 0; column < columns; column++) {
-    for (let row = 0; row < rows; row++) sorted[row] = data[row * columns + column];
-    sorted.sort();
-    for (let at = column; at < data.length; at += columns) {
-      const below = countBelow(data[at], false, 0);
-      const isTied = below + 1 < rows && sorted[below + 1] === data[at];
-      // Twice the rank is a whole number, and correlates alike.
-      ranks[at] = below + (isTied ? countBelow(data[at], true, below) : below + 1);
-    }
-  }
-  return toSamples({ shape: samples.shape, data: ranks }, samples.name);
-}

@@ -97,6 +97,12 @@ test('MCC ≤ R_con ≤ R, and none depends on the order, sign or scale of learn
   );
 });
 
+test('Spearman sees through any increasing map, however close it brings the values', () => {
+  const z = normal(2000, 2);
+  const squeezed = { ...z, data: z.data.map((value) => Math.exp(20 * value)) };
+  expectNear(scoreRepresentation(z, squeezed, { correlation: 'spearman' }).mcc, 1, 1e-12);
+});
+
 describe('the verdict', () => {
   const z = normal(500, 3);
   const ONE_WAY = [

@@ -77,9 +77,9 @@ export function readAdjacencyList(file: string, text: string): FileGraph {
     .split('\n')
     .map((line) => line.replace(/#.*/, '').match(/[^\s,]+/g) ?? [])
     .filter((row) => row.length > 0);
-  for (const [name] of rows) graph.node(name!);
+  for (const [name] of rows) graph.node(name);
   for (const [name, ...children] of rows)
-    for (const child of children) graph.addEdge(graph.node(name!), graph.node(child));
+    for (const child of children) graph.addEdge(graph.node(name), graph.node(child));
   return graph;
 }
 
