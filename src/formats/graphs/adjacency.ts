@@ -3,6 +3,7 @@ import { InputError } from '../../model/input-error.js';
 import { NeedsDecision } from '../needs-decision.js';
 import { quoteCell } from '../tables/cells.js';
 import type { DecimalMatrix } from '../tables/matrix.js';
+import { roleInCorner } from './edge-columns.js';
 import { FileGraph, tidyName } from './file-graph.js';
 import type { GraphOptions } from './graph-options.js';
 
@@ -130,12 +131,13 @@ function timeSides(graph: FileGraph, matrix: Adjacency, isEdge: Uint8Array, opti
   const actions = new Set(options.actions?.map((name) => graph.find(name)));
   const actionInRow = isEdge.some((edge, at) => edge && actions.has(rows[Math.floor(at / matrix.columns)]));
   const actionInColumn = isEdge.some((edge, at) => edge && actions.has(columns[at % matrix.columns]));
-  const role = options.rows ?? (actionInRow && !actionInColumn ? 'parent' : 'child');
-  const why = options.rows
-    ? ''
-    : actionInRow || actionInColumn
-      ? ', since nothing acts on an action'
-      : '; the other way round (--rows parent) gives the same mask';
+  const byActions = actionInColumn ? 'child' : actionInRow ? 'parent' : undefined;
+  const byCorner = roleInCorner(matrix.corner);
+  const role = options.rows ?? byActions ?? byCorner ?? 'child';
+  let why = '; the other way round (--rows parent) gives the same mask';
+  if (byCorner) why = ', as the corner says';
+  if (byActions) why = ', since nothing acts on an action';
+  if (options.rows) why = '';
   graph.notes.push(
     `Rows are ${role === 'child' ? 'children and columns are parents' : 'parents and columns are children'}${why}.`,
   );

@@ -1,6 +1,6 @@
 // Whether a table is an edge list, and which of its columns say what.
 import { groupBy } from '../../math/partition.js';
-import { decimalOf, isNumberLike, isWholeNumber, isZeroOrOne, quoteCell } from '../tables/cells.js';
+import { decimalOf, isNumberLike, isTruthWord, isWholeNumber, isZeroOrOne, quoteCell } from '../tables/cells.js';
 import { filledCells, laterHalf, type DelimitedText, type Row } from '../tables/rows.js';
 import { EDGE_MARK } from './file-graph.js';
 
@@ -9,6 +9,8 @@ interface Columns {
   readonly child: number;
   readonly weight?: number;
   readonly lag?: number;
+  /** bnlearn gives the strength of a link, and beside it the probability that it points this way. */
+  readonly direction?: number;
 }
 
 export interface EdgeColumns extends Columns {
@@ -22,12 +24,18 @@ export const IS_EDGE_MARK = new RegExp(`^${EDGE_MARK}$`);
 const SUFFIX = '(?:[ _.]?(?:node|name|id|var|variable))?$';
 const PARENT = new RegExp(`^(?:from|source|src|parent|cause|tail|start|origin|regulator|sender|action)${SUFFIX}`, 'i');
 const CHILD = new RegExp(`^(?:to|target|tgt|dst|dest|destination|child|effect|head|end|receiver|latent)${SUFFIX}`, 'i');
-const WEIGHT =
-  /^(weights?|w|prob|probability|p|strength|value|freq|frequency|score|coef|coefficient|confidence|edge|present)$/i;
+const WEIGHT = /weight|prob|strength|freq|score|coef|confidence|posterior|^(w|p|value|present)$/i;
+const P_VALUE = /^[pq][ _.-]?val/i;
 const LAG = /^(lag|tau|time[ _.]?lag|delay)$/i;
 /** What R, pandas and dagitty call columns that nobody named. X1 and V1 are also common names of nodes. */
 const UNNAMED = /^(V1\tV2|X1\tX2|v\tw|u\tv|node ?1\tnode ?2|var1\tvar2|0\t1)$/i;
 const ROWS_BEFORE_HEADER = 20;
+
+/** What the rows of a matrix are, if its corner says so, as in `from \ to` or a pandas crosstab. */
+export function roleInCorner(corner = ''): 'parent' | 'child' | undefined {
+  const [word] = corner.split(/\s*[\\/]/);
+  return PARENT.test(word) ? 'parent' : CHILD.test(word) ? 'child' : undefined;
+}
 
 /** Whether rows of whole numbers are edges between numbered nodes, rather than a matrix. */
 export type Numbered = 'never' | 'maybe' | 'always';
@@ -39,7 +47,7 @@ export function findEdgeColumns(
 ): EdgeColumns | undefined {
   const content = all.filter((row) => !row.comment);
   for (const header of all.slice(0, ROWS_BEFORE_HEADER)) {
-    const named = columnsByHeader(header, content);
+    const named = columnsByHeader(table, header, content);
     if (named) return named;
   }
   const rows = withoutTitle(content);
@@ -63,7 +71,7 @@ export function findEdgeColumns(
   return { ...columns, headed, body: headed ? body : [...nodesAbove(table, content, body), ...body] };
 }
 
-function columnsByHeader(header: Row, content: readonly Row[]): EdgeColumns | undefined {
+function columnsByHeader(table: DelimitedText, header: Row, content: readonly Row[]): EdgeColumns | undefined {
   if (!header.cells.some((cell) => PARENT.test(cell)) || !header.cells.some((cell) => CHILD.test(cell)))
     return undefined;
   const body = content.filter(({ line }) => line > header.line);
@@ -72,7 +80,6 @@ function columnsByHeader(header: Row, content: readonly Row[]): EdgeColumns | un
   const headings = isShort ? ['', ...header.cells] : header.cells;
   const find = (name: RegExp) => headings.findIndex((cell) => name.test(cell));
   const [parent, child] = [find(PARENT), find(CHILD)];
-  const [weight, lag] = [find(WEIGHT), find(LAG)].map((column) => (column < 0 ? undefined : column));
 
   // The nodes of a matrix or of a first edge may be called `cause` and `effect` too.
   const namesNodes = body.some(({ cells }) => cells.includes(headings[parent]) || cells.includes(headings[child]));
@@ -83,7 +90,22 @@ function columnsByHeader(header: Row, content: readonly Row[]): EdgeColumns | un
     /^(from|source|src)$/i.test(headings[parent]) &&
     body.every(({ cells }) => !isNumberLike(cells[child] ?? '') || isNumberLike(cells[0]));
   if (!isCertain && (namesNodes || isEdge || isSquareMatrix)) return undefined;
-  return { body, parent, child, weight, lag, headed: true };
+  const others = [...headings.keys()].filter((column) => column !== parent && column !== child);
+  const holds = (column: number, accepts: (cell: string) => boolean) =>
+    body.some(({ cells }) => accepts(cells[column] ?? ''));
+  const numeric = (name: RegExp) =>
+    others.find((column) => name.test(headings[column]) && holds(column, (cell) => decimalOf(cell) !== undefined));
+  const [lag, direction] = [numeric(LAG), numeric(/^direction$/i)];
+  // Whatever it is called, a column of fractions or truth values may say that some rows are no edges.
+  const isMeasure = (cell: string) => isTruthWord(cell) || Number(decimalOf(cell) ?? 0) % 1 !== 0;
+  const weight = numeric(WEIGHT) ?? others.find((column) => column !== lag && holds(column, isMeasure));
+  if (weight !== undefined && P_VALUE.test(headings[weight])) {
+    throw table.error(
+      header,
+      `${quoteCell(headings[weight])} is small where there is an edge. Keep the rows that you accept, and leave that column out.`,
+    );
+  }
+  return { body, parent, child, weight, lag, direction: direction === weight ? undefined : direction, headed: true };
 }
 
 /** From the first row that is as wide as the later ones, or is R's header for them. */

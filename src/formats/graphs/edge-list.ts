@@ -41,7 +41,8 @@ export function readEdgeList(file: string, columns: EdgeColumns, { threshold }: 
         `${quoteCell(surplus)} follows the edge's two nodes. Write one edge a row, or start the file with a header that has 'from' and 'to'.`,
       );
     }
-    const weight = columns.weight === undefined ? undefined : numberIn(row, columns.weight, 'weight');
+    const share = columns.direction === undefined ? 1 : Math.abs(numberIn(row, columns.direction, 'direction'));
+    const weight = columns.weight === undefined ? undefined : share * numberIn(row, columns.weight, 'weight');
     if (weight !== undefined && !graph.keeps(weight, threshold, () => `line ${row.line}`)) continue;
     if (columns.lag !== undefined && numberIn(row, columns.lag, 'lag') === 0) {
       throw graph.error(

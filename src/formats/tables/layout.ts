@@ -15,6 +15,8 @@ export interface Layout {
   readonly nameColumn?: number;
   /** Left out where they are only pandas' or R's numbering. */
   readonly columnNames?: readonly string[];
+  /** The heading of the rows' names. */
+  readonly corner?: string;
   readonly notes: readonly string[];
 }
 
@@ -71,6 +73,7 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
     width: columns.at(-1)! + 1,
     nameColumn: nameAt === undefined ? undefined : columns[nameAt],
     columnNames: columnNames && !isCounting(columnNames) ? columnNames : undefined,
+    corner: hasNames ? names?.[0] : undefined,
     notes: leftOut.map((k) => `Column ${columns[k] + 1} of ${table.file} holds labels, not numbers, and is left out.`),
   };
 }

@@ -13,12 +13,13 @@ export interface DecimalMatrix {
   readonly columnNames?: readonly string[];
   /** pandas' header for two columns reads 0, 1, just like a row. Such a first line is among the entries. */
   readonly startsLikeHeader?: boolean;
+  readonly corner?: string;
   readonly notes?: readonly string[];
 }
 
 export function readDecimalMatrix(table: DelimitedText, rows: readonly Row[]): DecimalMatrix {
   const layout = findLayout(table, rows, 'matrix');
-  const { columns, nameColumn } = layout;
+  const { columns, nameColumn, corner, notes } = layout;
   const body = rows.filter((row) => row.line >= layout.firstLine && !row.comment);
   // In a named grid that holds nothing but ones, the empty cells are the zeros.
   const isMark = (cell = '') => cell === '' || decimalOf(cell) === '1';
@@ -39,6 +40,7 @@ export function readDecimalMatrix(table: DelimitedText, rows: readonly Row[]): D
     rowNames,
     columnNames,
     startsLikeHeader,
-    notes: layout.notes,
+    corner,
+    notes,
   };
 }

@@ -30,6 +30,9 @@ export class DelimitedText {
     readonly file: string,
   ) {
     if (text.includes('\0')) throw new InputError(`${file} is neither UTF-8 text nor an array in a known format.`);
+    if (/^\s*(\w+\()?\[\s*[[,\d.-]/.test(text.slice(0, 1000))) {
+      throw new InputError(`${file} is an array as Python or R prints it. Save it with np.savetxt or write.csv.`);
+    }
     const declared = /^"?sep=(.)"?(?=[\r\n])/i.exec(text);
     this.text = text.slice(declared?.[0].length).replace(/\r\n?/g, '\n');
     this.separator = declared?.[1] ?? guessSeparator(this.text);

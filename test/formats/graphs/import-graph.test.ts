@@ -36,6 +36,7 @@ describe('one graph in the style of other tools', () => {
       ',BALL,ARM,LIGHT,Remarks\nball,1,1,0,ok\narm,0,1,1,\nlight,0,0,0,fine\n',
     ],
     ['names in the last column', 'g.csv', 'light,arm,ball,\n0,1,1,ball\n1,1,0,arm\n0,0,0,light\n'],
+    ['a crosstab, whose corner names its rows', 'g.csv', 'source,ball,arm,light\nball,1,0,0\narm,1,1,0\nlight,0,1,0\n'],
     ['write.table', 'g.txt', '"ball" "arm" "light"\n"ball" 1 1 0\n"arm" 0 1 1\n"light" 0 0 0\n'],
     [
       'a sheet with a title, a margin and blanks',
@@ -178,6 +179,7 @@ describe('what a file leaves open is asked', () => {
     ['actions', 'g.csv', ',x,y,u\nx,1,0,0\ny,1,0,1\n', /'u' names a column but no row/],
     ['threshold', 'g.csv', '1,0.93\n0.02,1\n', /row 1, column 2: 0\.93.*probability.*--threshold/],
     ['threshold', 'g.csv', 'from,to,prob\na,b,0.4\n', /line 2: 0\.4/],
+    ['threshold', 'g.csv', 'from,to,pip\na,b,1\nb,a,0.4\n', /line 3: 0\.4/],
     ['threshold', 'g.edgelist', "a b {'weight': 0.4, 'color': 'red'}\nb a {}\n", /line 1: 0\.4/],
     ['threshold', 'g.dot', 'digraph { a -> a [weight=0.4] }', /line 1: 0\.4/],
   ])('%s in %s: %j', (decision, name, text, message) => {
@@ -188,6 +190,7 @@ describe('what a file leaves open is asked', () => {
     expect(edges('g.dot', 'digraph { a -> b; c }', { lagged: false, selfLoops: true })).toBe(
       'a > a, a > b, b > b, c > c',
     );
+    expect(edges('g.csv', 'from,to,strength,direction\na,b,1,0.9\nb,a,1,0.1\n', { threshold: 0.5 })).toBe('a > b');
     expect(edges('g.csv', '0.5,-0.93\n0.02,1\n', { threshold: 0.5 })).toBe('z[2] > z[1], z[2] > z[2]');
     expect(edges('g.csv', ',u,v\nx,1,0\ny,1,0\n', { as: 'time', rows: 'parent' })).toBe('x > x, y > x');
     expect(edges('g.csv', '0,1\n1,0\n1,1\n', { as: 'time' })).toBe('z[1] > z[1], z[1] > z[2], z[2] > z[2]');
@@ -210,6 +213,8 @@ test.each([
   ['g.csv', 'tf,gene\na,b\nb,a\n', /could be a header or an edge/],
   ['g.csv', 'from,to\nball,arm\nArm,ball\n', /both 'arm' and 'Arm'/],
   ['g.csv', 'from,to,weight\na,a,1\nTotal,,1\n', /line 3: this row is neither/],
+  ['g.csv', 'from,to,p_value\na,b,0.01\n', /'p_value' is small where there is an edge/],
+  ['g.txt', '[[1, 0],\n [0, 1]]', /np\.savetxt/],
   ['g.csv', 'Graph\na,b\nb,a\n', /could be a title or a part of the graph/],
   ['g.txt', 'left arm ball\nball ball\nball light\n', /line 1: 'left arm ball' could be a title/],
   ['g.csv', '1,0,0\n0,x,0\n0,0,1\n', /line 2, column 2: 'x' is not a number/],
