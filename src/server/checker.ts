@@ -4,7 +4,7 @@ import type { Checked, JobName, Jobs, ModelInput } from './worker/jobs.js';
 import { Lane } from './worker/lane.js';
 
 const IDLE_MS = 120_000;
-/** Thorough checks wait for a pause in the typing. */
+/** Thorough checks wait for a pause in the typing, unless there is no report to show meanwhile. */
 const PAUSE_MS = 120;
 const Priority = { closedInFull: 0, closedQuickly: 1 };
 
@@ -32,7 +32,7 @@ export class Checker {
     if (!quick || signal.aborted) return;
     onResult(quick);
     if (!quick.pending) return;
-    await delay(PAUSE_MS);
+    if (quick.report) await delay(PAUSE_MS);
     const fullJob = { name: 'fullCheck', input, parameters: { interim: isOpen && !quick.report } } as const;
     const full = await this.thorough.run(fullJob, { signal, priority, onInterim: onResult });
     if (full && !signal.aborted) onResult(full);

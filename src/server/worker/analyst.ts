@@ -8,7 +8,8 @@ import { cachedFiles } from './cached-files.js';
 import { factsOf } from './facts.js';
 import type { Checked, ModelInput } from './jobs.js';
 
-const QUICK_READ_SECONDS = 0.1;
+/** A long file may take its time. What is put off is a short text that unrolls into a large model. */
+const quickReadSeconds = (text: string) => 0.02 + 2e-6 * text.length;
 const QUICK_CHECK_SECONDS = 0.02;
 
 /** Reads and checks one model, and variants of its text, for the length of one job. */
@@ -25,7 +26,7 @@ export class Analyst {
 
   quickCheck(): Checked {
     const source = readSource(this.input.text);
-    const reading = withinBudget(() => resolveSource(source, this.files, this.budget(QUICK_READ_SECONDS)));
+    const reading = withinBudget(() => resolveSource(source, this.files, this.budget(quickReadSeconds(source.text))));
     if (reading) return this.checked(reading, QUICK_CHECK_SECONDS);
     return { findings: source.findings, facts: new Map(), pending: true, reads: [...this.reads] };
   }
