@@ -8,6 +8,7 @@ import { ofKind } from '../language/syntax/tree.js';
 import { InputError } from '../model/input-error.js';
 import { modelsAt } from '../workspace/check-file.js';
 import { readModelSource } from '../workspace/model-source.js';
+import { printable } from './terminal.js';
 
 /** Formats each file, whatever is wrong with the others, and gives the exit status. */
 export async function formatFiles(targets: readonly string[], checkOnly: boolean): Promise<number> {
@@ -17,7 +18,7 @@ export async function formatFiles(targets: readonly string[], checkOnly: boolean
       status = Math.max(status, await formatFile(file, checkOnly));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      console.error(`error: ${error.message}`);
+      console.error(printable(`error: ${error.message}`));
       status = Math.max(status, error.kind === 'usage' ? 2 : 1);
     }
   }
@@ -36,11 +37,11 @@ async function formatFile(file: string, checkOnly: boolean): Promise<number> {
   if (file === '-' && !checkOnly) process.stdout.write(formatted);
   else if (formatted !== text) {
     if (!checkOnly) await writeFileAtomic(file, formatted);
-    console.log(`${checkOnly ? 'Not formatted' : 'Formatted'}: ${file}`);
+    console.log(`${checkOnly ? 'Not formatted' : 'Formatted'}: ${printable(file)}`);
   }
   // The parser's findings come first, one for each broken statement.
   const unread = source.findings.slice(0, source.complete ? ofKind(source.statements, 'broken').length : 1);
   for (const { line, column, message } of locate(text, unread))
-    console.error(`${file}:${line}:${column}: left as it is: ${message}`);
+    console.error(printable(`${file}:${line}:${column}: left as it is: ${message}`));
   return Number(unread.length > 0 || (checkOnly && formatted !== text));
 }

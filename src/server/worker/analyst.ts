@@ -11,6 +11,8 @@ import type { Checked, ModelInput } from './jobs.js';
 /** A long file may take its time. What is put off is a short text that unrolls into a large model. */
 const quickReadSeconds = (text: string) => 0.02 + 2e-6 * text.length;
 const QUICK_CHECK_SECONDS = 0.02;
+/** The findings that a longer budget could withdraw. */
+const MAY_CHANGE = ['undecided-claim', 'not-identified'];
 
 /** Reads and checks one model, and variants of its text, for the length of one job. */
 export class Analyst {
@@ -71,7 +73,7 @@ export class Analyst {
     const report = this.check(reading, seconds);
     const pending = report.outOfTime && seconds < this.input.settings.budget;
     const diagnostics = pending
-      ? report.diagnostics.filter(({ code, data }) => code !== 'undecided-claim' && !data?.undecided)
+      ? report.diagnostics.filter(({ code }) => !MAY_CHANGE.includes(code))
       : report.diagnostics;
     return {
       report: { ...report, diagnostics },
