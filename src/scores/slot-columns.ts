@@ -6,7 +6,7 @@ import type { Samples } from './samples.js';
 export type Slot = readonly Float64Array[];
 
 /** Kernel regression costs more than linear time, and the score has long settled by here. */
-export const MAX_SLOT_SAMPLES = 20_000;
+const MAX_SLOT_SAMPLES = 20_000;
 
 /** Past the limit, one row from each of that many equal stretches, at a place that follows no period of the data. */
 export function sampledColumns({ name, rows, columns, data }: Samples, slots: readonly (readonly number[])[]): Slot[] {

@@ -108,6 +108,11 @@ test('an imported model checks as its graph file does', () => {
   expect(model.sparsity).toEqual(graph.sparsity);
 });
 
+test('an empty graph gets a verdict too', () => {
+  const [report] = untangle(['check', 'g.csv', '--json'], folderWith({ 'g.csv': '0,0\n0,0\n' })).json();
+  expect(report.sparsity.disentanglement).toBe('none');
+});
+
 test.each([
   [1, ['score', '--truth', 'z.npy', '--learned', 'g.csv'], /same samples/],
   [1, ['import', 'z.npy'], /--threshold/],

@@ -1,4 +1,5 @@
 // A matrix as a graph: which graph it is, and which way round.
+import { range } from '../../math/partition.js';
 import { InputError } from '../../model/input-error.js';
 import { NeedsDecision } from '../needs-decision.js';
 import { quoteCell } from '../tables/cells.js';
@@ -177,7 +178,7 @@ function refuseEndpointCodes(file: string, { rows, columns, entries }: Adjacency
       `${file} holds -1/1 endpoint codes, as causal-learn writes them: two entries for each edge, which no --threshold can tell apart. Once every edge is directed, save ((G == 1) & (G.T == -1)).astype(int), whose rows are children. If these are signed weights, save abs(G).`,
     );
   }
-  if (codes.has(2) && codes.has(3)) {
+  if (codes.has(2) && codes.has(3) && range(rows).every((i) => entries[i * rows + i] === 0)) {
     throw new InputError(
       `${file} holds the endpoint codes 1, 2 and 3, as pcalg writes them: two entries for each edge, which no --threshold can tell apart. Once every edge is directed, save (G == 3) & (t(G) == 2), whose rows are children. If these are weights, save G != 0.`,
     );

@@ -1,6 +1,14 @@
 // Whether a table is an edge list, and which of its columns say what.
 import { groupBy } from '../../math/partition.js';
-import { decimalOf, isNumberLike, isTruthWord, isWholeNumber, isZeroOrOne, quoteCell } from '../tables/cells.js';
+import {
+  decimalOf,
+  isCounting,
+  isNumberLike,
+  isTruthWord,
+  isWholeNumber,
+  isZeroOrOne,
+  quoteCell,
+} from '../tables/cells.js';
 import { filledCells, laterHalf, type DelimitedText, type Row } from '../tables/rows.js';
 import { EDGE_MARK } from './file-graph.js';
 
@@ -152,9 +160,18 @@ function areNumberedEdges(rows: readonly Row[], parent: number): boolean {
   const body = rows.slice(isHeaded ? 1 : 0);
   const ends = body.flatMap(({ cells }) => cells.slice(parent, parent + 2));
   const isMatrix = body.length === width || body.slice(1).every(({ cells }) => cells.slice(parent).every(isZeroOrOne));
+  const isNumberedMatrix =
+    width === 3 &&
+    isCounting(body.map(({ cells }) => cells[parent])) &&
+    body.every(({ cells }) => cells.slice(parent + 1).every(isZeroOrOne));
   const hasNodeNames = isHeaded && !isUnnamed(filledCells(rows[0]));
   return (
-    width <= 3 && !isMatrix && !hasNodeNames && ends.every((cell) => /^\d+$/.test(cell)) && !ends.every(isZeroOrOne)
+    width <= 3 &&
+    !isMatrix &&
+    !isNumberedMatrix &&
+    !hasNodeNames &&
+    ends.every((cell) => /^\d+$/.test(cell)) &&
+    !ends.every(isZeroOrOne)
   );
 }
 

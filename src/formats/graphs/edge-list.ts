@@ -6,14 +6,14 @@ import { IS_EDGE_MARK, type EdgeColumns } from './edge-columns.js';
 import { endsOfMark, FileGraph, type EdgeEnd } from './file-graph.js';
 import type { GraphOptions } from './graph-options.js';
 
-/** How pandas and R write the missing end of a row that only lists a node. */
-const NO_NODE = /^(|NA|<NA>|nan|None)$/;
+/** How R and Python write a missing value. */
+const MAYBE_MISSING = /^(NA|<NA>|nan|NaN|None)$/;
 
 /** One edge a row. A row with one name adds a node without edges. */
 export function readEdgeList(file: string, columns: EdgeColumns, { threshold }: GraphOptions): FileGraph {
   const graph = new FileGraph(file);
   const namesIn = ({ cells }: Row) =>
-    [cells[columns.parent] ?? '', cells[columns.child] ?? ''].filter((name) => !NO_NODE.test(name));
+    [cells[columns.parent] ?? '', cells[columns.child] ?? ''].filter((name) => name !== '');
   addNumberedNodes(graph, columns.body.flatMap(namesIn));
   const numberIn = (row: Row, column: number, what: string) => {
     const cell = row.cells[column] ?? '';
@@ -24,6 +24,12 @@ export function readEdgeList(file: string, columns: EdgeColumns, { threshold }: 
 
   const lastNamed = Math.max(columns.parent, columns.child, columns.weight ?? 0, columns.lag ?? 0);
   for (const row of columns.body) {
+    const unclear = namesIn(row).find((name) => MAYBE_MISSING.test(name));
+    if (unclear)
+      throw graph.error(
+        row.line,
+        `'${unclear}' could be a node or a missing value. Rename the node, or leave the cell empty.`,
+      );
     const [parent, child] = namesIn(row).map((name) => graph.node(name));
     if (child === undefined) {
       const hasNumbers = decimalOf(row.cells[columns.weight ?? -1] ?? '') !== undefined;

@@ -2,8 +2,8 @@ import { InputError } from '../../model/input-error.js';
 import { NeedsDecision } from '../needs-decision.js';
 import { quoteCell } from '../tables/cells.js';
 
-export const MAX_NODES = 10_000;
-export const MAX_EDGES = 4_000_000;
+const MAX_NODES = 10_000;
+const MAX_EDGES = 4_000_000;
 
 /** What one end of an edge looks like. A circle is what discovery algorithms draw where they could not decide. */
 export type EdgeEnd = 'tail' | 'arrow' | 'circle';

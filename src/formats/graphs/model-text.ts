@@ -2,6 +2,7 @@ import { elementName, quoteName, splitElement, writeNames } from '../../language
 import type { FileGraph } from './file-graph.js';
 
 const LINE_WIDTH = 100;
+const MAX_EMPTY_MATRIX = 100;
 
 /** A model with the graph's nodes in their order and under their names, and the notes as its opening comment. */
 export function modelText({ names, children, actions: marked }: FileGraph, notes: readonly string[]): string {
@@ -31,11 +32,15 @@ export function modelText({ names, children, actions: marked }: FileGraph, notes
       .filter((parent) => children[parent].size > 0)
       .map((parent) => `${refer([parent])} -> ${refer([...children[parent]].sort((a, b) => a - b))}`);
 
+  // A model without edge statements says nothing of the graph, but this file says that the graph is empty.
+  const isEmpty = children.every(({ size }) => size === 0) && latents.length <= MAX_EMPTY_MATRIX;
+  const zeros = () => `graph time = [\n${latents.map(() => `  ${latents.map(() => 0).join(', ')}`).join(';\n')}\n]`;
+
   const comments = notes.flatMap((note) => wrap('# ', note.split(' '), ' '));
   const paragraphs = [
     [...comments, ...declare('latent', latents), ...declare('action', actions)],
     edgesFrom(actions),
-    edgesFrom(latents),
+    isEmpty ? [zeros()] : edgesFrom(latents),
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)

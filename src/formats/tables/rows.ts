@@ -18,8 +18,8 @@ const SPACES = ' ';
 const SEPARATORS = ['\t', ';', '|', ',', SPACES];
 const LINES_SAMPLED = 40;
 const CHARACTERS_SAMPLED = 1 << 20;
-/** A spreadsheet's error values, such as #N/A and #DIV/0!, are cells. */
-const COMMENT_MARK = /^#(?!N\/?[AV]$|[A-Z/0]+[!?]$)\s*/;
+/** A name such as #1 and a spreadsheet's error values, such as #N/A and #DIV/0!, are cells. */
+const COMMENT_MARK = /^#(?!\d+$|N\/?[AV]$|[A-Z/0]+[!?]$)\s*/;
 
 export class DelimitedText {
   readonly separator: string;

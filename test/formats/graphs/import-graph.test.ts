@@ -165,6 +165,8 @@ test('matrices and edge lists that look alike', () => {
   expect(edges('g.csv', 'V1,V2\nV2,V3\n')).toBe('V1 > V2, V2 > V3');
   expect(edges('g.csv', ',T,F\nT,0,0\nF,1,0\n')).toBe('T > F');
   expect(imported('g.txt', 'c\na\na b\nb a\n').latents).toEqual(['c', 'a', 'b']);
+  expect(edges('g.txt', '"V1" "V2"\n"1" 0 0\n"2" 1 1\n')).toBe('z[1] > z[2], z[2] > z[2]');
+  expect(edges('g.csv', 'from,to\n#1,b\n')).toBe('#1 > b');
   expect(edges('g.csv', 'a,b\n')).toBe('a > b');
   expect(edges('g.csv', 'from,to\na,b\nlonely,\n')).toBe('a > b');
   expect(imported('g.txt', '2 0\n0 1\n1 2\n1 1\n').latents).toEqual(['0', '1', '2']);
@@ -215,6 +217,7 @@ test.each([
   ['g.csv', 'from,to,weight\na,a,1\nTotal,,1\n', /line 3: this row is neither/],
   ['g.csv', 'from,to,p_value\na,b,0.01\n', /'p_value' is small where there is an edge/],
   ['g.txt', '[[1, 0],\n [0, 1]]', /np\.savetxt/],
+  ['g.csv', 'from,to\nNA,b\n', /'NA' could be a node or a missing value/],
   ['g.csv', 'Graph\na,b\nb,a\n', /could be a title or a part of the graph/],
   ['g.txt', 'left arm ball\nball ball\nball light\n', /line 1: 'left arm ball' could be a title/],
   ['g.csv', '1,0,0\n0,x,0\n0,0,1\n', /line 2, column 2: 'x' is not a number/],
