@@ -1,4 +1,4 @@
-import type { Arithmetic, Elementary } from '../math/arithmetic/arithmetic.js';
+import { Imprecise, type Arithmetic, type Elementary } from '../math/arithmetic/arithmetic.js';
 import { fromNumber, toNumber, type Rational } from '../math/rational.js';
 import { Op, variableKey, type ExpressionGraph, type NodeId, type Variable } from './expression-graph.js';
 import type { Domain, Model } from './model.js';
@@ -12,6 +12,16 @@ export interface Point {
 
 /** The expression has no value at this point. */
 export class NotDefined extends Error {}
+
+/** The result of the work, or `undefined` if something in it has no value or is beyond the arithmetic. */
+export function ifEvaluable<R>(work: () => R): R | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof NotDefined || error instanceof Imprecise) return undefined;
+    throw error;
+  }
+}
 
 const ELEMENTARY = Object.fromEntries(Object.entries(Op).map(([name, op]) => [op, name as Elementary]));
 

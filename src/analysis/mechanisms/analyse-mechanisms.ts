@@ -55,47 +55,44 @@ export function analyseMechanisms(
 type Results = Omit<MechanismsReport, 'latents' | 'outputs' | 'factors'>;
 
 function decide(survey: Survey, orders: readonly number[], budget: Budget): Results {
-  const ask = (fraction: number, work: (survey: Survey, budget: Budget) => Verdict) =>
-    verdictOf(() => work(survey, budget.share(fraction)));
   const rank = attempt(
     () => decideRank(survey, budget.share(2 / 3)),
     (reason) => ({ fullRank: unknown(reason), rankLoss: null }),
   );
   const { fullRank } = rank;
-  const D = { independent: ask(1 / 2, independentD), irreducible: ask(1 / 3, irreducibleD) };
-  const disjoint = D.independent.status === 'holds' ? D.independent : undefined;
-  const implied = (own: () => Verdict, reason: string) =>
-    disjoint?.evidence === 'exact' && survey.factors.length > 1 ? survey.proved(reason) : own();
+  const ask = (work: (share: Budget) => Verdict, fraction = 1 / 2) => verdictOf(() => work(budget.share(fraction)));
+  const D = {
+    independent: ask((share) => independentD(survey, share)),
+    irreducible: ask((share) => irreducibleD(survey, share)),
+  };
   const M = {
-    independent: ask(1 / 3, (_, share) => independence(survey, NESTED_SUPPORTS, share)),
-    irreducible: ask(1 / 3, irreducibleM),
+    independent: ask((share) => independence(survey, NESTED_SUPPORTS, share)),
+    irreducible: ask((share) => irreducibleM(survey, share)),
   };
-  const O = {
-    independent: implied(
-      () => ask(1 / 3, independentO),
-      'Type D holds, and columns with disjoint supports are orthogonal.',
-    ),
-  };
+  const O = { independent: ask((share) => independentO(survey, D.independent, share)) };
   const [graphD, graphM, graphO] = [MEETING_SUPPORTS, NESTED_SUPPORTS, OBLIQUE_COLUMNS].map((relation) =>
     relationGraph(survey, relation, budget.share(1 / 4)),
   );
   const support = supportOver(survey, budget.share(1 / 4));
-
-  const independents: Verdict[] = [];
-  for (const order of orders) {
-    const implying = [D.independent, ...independents].find(({ status }) => status === 'holds');
-    independents.push(ask(1 / 3, (_, share) => independentH(survey, order, implying, share)));
-  }
   const interaction = attempt(
     () => interactionOf(survey, budget.share(1 / 3)),
     () => null,
   );
-  const H = orders.map((order, i) => ({
-    independent: independents[i],
-    irreducible: ask(1 / 3, (_, share) => irreducibleH(survey, order, share)),
-    separable: ask(1 / 3, (_, share) => separability(survey, order, share)),
-  }));
-  const graphsH = orders.map((order, i) => graphH(survey, order, independents[i], budget.share(1 / 4)));
+
+  const H: (Pick<TypeHReport, 'independent' | 'irreducible' | 'separable'> & { found?: TypeGraph })[] = [];
+  for (const order of orders) {
+    const implying = [D, ...H].find(({ independent }) => independent.status === 'holds')?.independent;
+    const independent = ask((share) => independentH(survey, order, implying, share));
+    // Once independence fails, the other conditions cannot make this type identify anything.
+    const fraction = independent.status === 'fails' && survey.source.isLarge ? 1 / 10 : 1 / 2;
+    H.push({
+      independent,
+      irreducible: ask((share) => irreducibleH(survey, order, share), fraction),
+      separable: ask((share) => separability(survey, order, share), fraction),
+      found:
+        order === 2 || !survey.source.isLarge ? graphH(survey, order, independent, budget.share(1 / 4)) : undefined,
+    });
+  }
   const S = verdictsOfS(survey, D.independent, fullRank.status === 'holds', budget.share(9 / 10));
   const counts = sparsityCounts(survey, S.independent, budget.share(1 / 2));
 
@@ -108,18 +105,16 @@ function decide(survey: Survey, orders: readonly number[], budget: Budget): Resu
       [verdicts.independent, verdicts.irreducible].some(({ status }) => status === 'fails') &&
       fullRank.status === 'holds';
     const finest = isImprovable && groups ? finestFactors(survey, groups, splitter, budget.share(1 / 8)) : undefined;
-    const conditions = Object.entries(verdicts)
-      .filter(([name]) => name !== 'pairwise')
-      .map(([, verdict]) => verdict);
-    return { ...verdicts, identifiable: conjunction([fullRank, ...conditions]), finest };
+    return { ...verdicts, identifiable: conjunction([fullRank, ...Object.values(verdicts)]), finest };
   };
   const drawn = (found?: TypeGraph) =>
     found && { graph: found.graph, components: found.groups.map((group) => survey.latentNames(group)) };
   const typeM = complete(M, graphM?.groups);
+  const { pairwise, ...conditionsS } = S;
   const groupsS = S.independent.status === 'holds' ? survey.factors.map(({ latents }) => latents) : graphD?.groups;
-  const typesH = orders.map((order, i): [string, TypeHReport] => [
-    `H${order}`,
-    { ...complete(H[i], graphsH[i]?.groups, splitterH(survey, order)), ...drawn(graphsH[i]) },
+  const typesH = H.map(({ found, ...verdicts }, i): [string, TypeHReport] => [
+    `H${orders[i]}`,
+    { ...complete(verdicts, found?.groups, splitterH(survey, orders[i])), ...drawn(found) },
   ]);
   return {
     ...rank,
@@ -131,7 +126,7 @@ function decide(survey: Survey, orders: readonly number[], budget: Budget): Resu
         identifiable: { ...typeM.identifiable, reason: `${typeM.identifiable.reason} ${NO_CANCELLATION}` },
         ...drawn(graphM),
       },
-      S: { ...complete(S, groupsS, splitterS(survey)), ...counts },
+      S: { ...complete(conditionsS, groupsS, splitterS(survey, true)), pairwise, ...counts },
       ...Object.fromEntries(typesH),
       O: { ...O, ...drawn(graphO) },
     },

@@ -3,11 +3,11 @@ import { readableDirection } from '../../math/arithmetic/arithmetic.js';
 import { determinantSign } from '../../math/arithmetic/elimination.js';
 import { withinBudget, type Budget } from '../../math/budget.js';
 import { groupsSharingMembers } from '../../math/partition.js';
-import { NotDefined, type Point } from '../../model/evaluator.js';
+import { ifEvaluable, type Point } from '../../model/evaluator.js';
 import type { MechanismsReport, Verdict } from '../report.js';
 import { attempt } from '../verdicts.js';
 import { combinationText, listed } from '../wording.js';
-import { dependencyAmong, keepEntries, sideBySide } from './columns.js';
+import { dependencyAmong, keepEntries, sideBySide } from '../../math/arithmetic/columns.js';
 import type { Failure, Survey, View } from './survey.js';
 
 const CLAIM = 'The Jacobian has full column rank';
@@ -105,18 +105,15 @@ function fold(survey: Survey, budget: Budget): Verdict | undefined {
     if (new Set(latents.flatMap((latent) => supports[latent])).size !== latents.length) continue;
     const signAt = (point: Point) =>
       source.ladder.inDoubles(budget, (field) => {
-        try {
-          const columns = source.columns(
+        const columns = ifEvaluable(() =>
+          source.columns(
             field,
             point,
             latents.map((latent) => [latent]),
             budget,
-          );
-          return determinantSign(field, sideBySide(field.zero, columns).matrix);
-        } catch (error) {
-          if (error instanceof NotDefined) return 0;
-          throw error;
-        }
+          ),
+        );
+        return columns ? determinantSign(field, sideBySide(field.zero, columns).matrix) : 0;
       });
     const signs = survey.points.map(signAt);
     let [above, below] = [survey.points[signs.indexOf(1)], survey.points[signs.indexOf(-1)]];

@@ -2,12 +2,12 @@
 import type { Arithmetic } from '../../math/arithmetic/arithmetic.js';
 import { Ladder } from '../../math/arithmetic/ladder.js';
 import type { Budget } from '../../math/budget.js';
-import { NotDefined, type Point } from '../../model/evaluator.js';
+import { ifEvaluable, type Point } from '../../model/evaluator.js';
 import { expandsToZero } from '../../model/expansion.js';
 import { Op, type NodeId } from '../../model/expression-graph.js';
 import type { ExpressionGenerator, NetworkGenerator } from '../../model/model.js';
 import type { Workbench } from '../workbench.js';
-import type { Column } from './columns.js';
+import type { Column } from '../../math/arithmetic/columns.js';
 
 /** The latents that a derivative is taken along, in increasing order and with repeats. */
 export type Partial = readonly number[];
@@ -111,13 +111,8 @@ export class ExpressionSource implements GeneratorSource {
   /** Whether the generator is smooth at the point: not at a kink, and with all its slopes. */
   isSmoothAt(point: Point, budget: Budget): boolean {
     return this.ladder.inDoubles(budget, (field) => {
-      try {
-        this.columns(field, point, [[], ...partialsOf(this, 1, budget)], budget);
-        return !this.bench.evaluate(field, point).metSingularity;
-      } catch (error) {
-        if (error instanceof NotDefined) return false;
-        throw error;
-      }
+      const columns = ifEvaluable(() => this.columns(field, point, [[], ...partialsOf(this, 1, budget)], budget));
+      return columns !== undefined && !this.bench.evaluate(field, point).metSingularity;
     });
   }
 

@@ -1,6 +1,6 @@
 // How far from independent the factors are, in numbers. Trained weights are never exactly zero, so this says more than a verdict.
 import type { Budget } from '../../math/budget.js';
-import { NotDefined, type Point } from '../../model/evaluator.js';
+import { ifEvaluable, type Point } from '../../model/evaluator.js';
 import type { Generator } from '../../model/model.js';
 import type { Interaction } from '../report.js';
 import { rounded } from '../wording.js';
@@ -18,19 +18,12 @@ export function interactionOf(survey: Survey, budget: Budget): Interaction | nul
   const jacobianAt = (point: Point | undefined, from = point) =>
     from &&
     survey.source.ladder.inDoubles(budget, (field) => {
-      try {
-        return survey
-          .view(field, from, budget)
-          .rawJacobian(point)
-          .map(({ rows, values }) => {
-            const column = new Float64Array(outputs);
-            rows.forEach((row, i) => (column[row] = field.toNumber(values[i])));
-            return column;
-          });
-      } catch (error) {
-        if (error instanceof NotDefined) return undefined;
-        throw error;
-      }
+      const columns = ifEvaluable(() => survey.view(field, from, budget).rawJacobian(point));
+      return columns?.map(({ rows, values }) => {
+        const column = new Float64Array(outputs);
+        rows.forEach((row, i) => (column[row] = field.toNumber(values[i])));
+        return column;
+      });
     });
   const normsOf = (jacobian: readonly Float64Array[]) =>
     factors.map(({ latents }) =>

@@ -17,6 +17,8 @@ export type Splitter = <T>(view: View<T>, latents: readonly number[]) => Split |
 
 /** Numbers this far below a direction's largest are rounding noise. */
 const NOISE = 1e-8;
+/** The finest factors are advice, and not worth a dense elimination beyond this size. */
+const MOST_LATENTS_SPLIT = 40;
 
 /** For the types under which a single latent never splits. `how` completes "it splits into parts that …". */
 export function irreducibility(
@@ -36,7 +38,7 @@ export function irreducibility(
     return undefined;
   };
   return survey.everywhere(
-    { claim: `No factor splits into parts that ${how}`, isCostly: true, failureAt, ...options },
+    { claim: `No factor splits into parts that ${how}`, points: survey.fewPoints, failureAt, ...options },
     budget,
   );
 }
@@ -96,6 +98,7 @@ export function finestFactors(
       ...(isLocal ? { local: true as const } : {}),
     }));
   };
+  if (splitter && groups.some(({ length }) => length > MOST_LATENTS_SPLIT)) return undefined;
   return attempt<FinestFactor[] | undefined>(
     () => groups.flatMap(refine),
     () => undefined,

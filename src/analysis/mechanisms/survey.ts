@@ -9,7 +9,7 @@ import type { Verdict, Witness } from '../report.js';
 import { proved, refuted, sampled, Undecidable } from '../verdicts.js';
 import { counted, pointText } from '../wording.js';
 import type { Workbench } from '../workbench.js';
-import { keepEntries, type Column } from './columns.js';
+import { keepEntries, type Column } from '../../math/arithmetic/columns.js';
 import { partialsOf, type GeneratorSource, type Partial } from './generator-source.js';
 import { Tolerance } from './tolerance.js';
 
@@ -47,8 +47,8 @@ export interface Condition {
   readonly meaningless?: string;
   /** Whether a failure rests on one certain nonzero, so that no rounding can be behind it. */
   readonly failsByNonzero?: boolean;
-  /** Whether it is costly enough to be asked at fewer points. */
-  readonly isCostly?: boolean;
+  /** All of the survey's points by default. */
+  readonly points?: readonly Point[];
 }
 
 const POINTS = {
@@ -56,6 +56,9 @@ const POINTS = {
   large: { all: 12, costly: 3, regions: 4 },
   network: { all: 6, costly: 3, regions: 0 },
 };
+
+/** A smooth generator with more derivatives than this at a point is asked at one: generic points all behave alike. */
+const MOST_ENTRIES = 200_000;
 
 export class Survey {
   readonly model: Model;
@@ -65,6 +68,7 @@ export class Survey {
   readonly isLinear: boolean;
   /** Random points, then points in other pieces, then the origin. */
   readonly points: readonly Point[];
+  /** Fewer random ones, for costly questions. */
   readonly fewPoints: readonly Point[];
   /** Where it is in the domain and the generator is smooth there: powers lose their support at 0. */
   readonly origin?: Point;
@@ -107,6 +111,12 @@ export class Survey {
     return this.model.factors;
   }
 
+  /** The points for a question that needs this many higher derivatives at each. */
+  pointsFor(partials: number): readonly Point[] {
+    const isHuge = !this.source.isPiecewise && partials * this.model.generator!.outputNames.length > MOST_ENTRIES;
+    return isHuge ? this.fewPoints.slice(0, 1) : this.fewPoints;
+  }
+
   latentNames(latents: readonly number[]): string[] {
     return latents.map((latent) => this.model.latents[latent].name);
   }
@@ -139,15 +149,12 @@ export class Survey {
   }
 
   everywhere(condition: Condition, budget: Budget): Verdict {
-    const { claim, failureAt, failsByNonzero = false } = condition;
-    const points = condition.isCostly ? this.fewPoints : this.points;
+    const { claim, failureAt, failsByNonzero = false, points = this.points } = condition;
     let [seen, isProved] = [0, this.isLinear];
     let imprecision: Imprecise | undefined;
-    for (const [position, point] of points.entries()) {
+    for (const point of points) {
       try {
-        // A point that takes far more than its share of the time leaves no hope for the rest.
-        const share = this.source.isLarge ? budget.share(Math.min(1, 2 / (points.length - position))) : budget;
-        const answer = this.at(point, share, failureAt, (failure) => failure !== undefined && !failsByNonzero);
+        const answer = this.at(point, budget, failureAt, (failure) => failure !== undefined && !failsByNonzero);
         if (answer.result) return this.refutedAt(point, answer.result, answer.proved || failsByNonzero, seen);
         isProved &&= answer.proved;
         seen++;
@@ -161,7 +168,7 @@ export class Survey {
       throw new Undecidable(condition.meaningless ?? 'The generator has no derivatives at the points tried.');
     if (isProved) return this.proved(`${claim}.`);
     const where =
-      this.origin && seen === points.length
+      points.at(-1) === this.origin && seen === points.length
         ? `${counted(seen - 1, 'generic point')} and at 0`
         : counted(seen, 'generic point');
     return this.tolerance.qualify(sampled(proved(`${claim}, at ${where}.`), seen));

@@ -4,7 +4,7 @@ import { toNumber } from '../../math/rational.js';
 import type { Model } from '../../model/model.js';
 import type { Verdict } from '../report.js';
 import { rounded } from '../wording.js';
-import { keepEntries, type Column } from './columns.js';
+import { keepEntries, type Column } from '../../math/arithmetic/columns.js';
 import type { Partial } from './generator-source.js';
 
 export class Tolerance {

@@ -5,7 +5,7 @@ import { withinBudget, type Budget } from '../../math/budget.js';
 import { Partition } from '../../math/partition.js';
 import type { Verdict } from '../report.js';
 import { rounded } from '../wording.js';
-import { sideBySide } from './columns.js';
+import { sideBySide } from '../../math/arithmetic/columns.js';
 import { irreducibility, type Split } from './splits.js';
 import type { Survey, View } from './survey.js';
 import { independence, overlapsAt, type ColumnRelation } from './type-graph.js';

@@ -4,7 +4,7 @@ import type { Budget } from '../../math/budget.js';
 import { Partition } from '../../math/partition.js';
 import type { Verdict } from '../report.js';
 import { attempt, proved } from '../verdicts.js';
-import { nonzeroEntries } from './columns.js';
+import { nonzeroEntries } from '../../math/arithmetic/columns.js';
 import type { Failure, Survey, View } from './survey.js';
 
 export type Pair = readonly [number, number];

@@ -41,7 +41,7 @@ export const NESTED_SUPPORTS: ColumnRelation = {
 };
 
 export function irreducibleM(survey: Survey, budget: Budget): Verdict {
-  return irreducibility(survey, splitM, 'each have outputs of their own', budget, { isCostly: false });
+  return irreducibility(survey, splitM, 'each have outputs of their own', budget, { points: survey.points });
 }
 
 function splitM<T>(view: View<T>, latents: readonly number[]): Split | undefined {

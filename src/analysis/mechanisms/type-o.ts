@@ -3,7 +3,7 @@ import { withinBudget, type Budget } from '../../math/budget.js';
 import { expandsToZero } from '../../model/expansion.js';
 import type { Verdict } from '../report.js';
 import { rounded } from '../wording.js';
-import { sideBySide, type Column } from './columns.js';
+import { sideBySide, type Column } from '../../math/arithmetic/columns.js';
 import type { Survey, View } from './survey.js';
 import { independence, overlapsAt, type ColumnRelation, type Pair } from './type-graph.js';
 
@@ -22,7 +22,9 @@ export const OBLIQUE_COLUMNS: ColumnRelation = {
   },
 };
 
-export function independentO(survey: Survey, budget: Budget): Verdict {
+/** `disjoint` is the verdict on Type D independence. */
+export function independentO(survey: Survey, disjoint: Verdict, budget: Budget): Verdict {
+  if (disjoint.status === 'holds' && disjoint.evidence === 'exact') return survey.proved(`${OBLIQUE_COLUMNS.claim}.`);
   const verdict = independence(survey, OBLIQUE_COLUMNS, budget);
   const isProvable =
     verdict.evidence === 'sampled' &&

@@ -16,8 +16,8 @@ import { timeVariability } from './time-variability.js';
 /** The theorem's assumptions about the mechanisms. */
 export function checkMechanisms(bench: Workbench, graph: ModelGraph, budget: Budget): Premises {
   const decide = (work: () => Verdict) => (graph.undecided ? unknown(graph.undecided) : verdictOf(work));
-  const time = decide(() => timeVariability(bench, graph, budget.share(1 / 2)));
-  const action = decide(() => actionVariability(bench, graph, budget.share(1 / 2)));
+  const time = decide(() => timeVariability(bench, graph, budget.share(countOnes(graph.action) > 0 ? 1 / 2 : 9 / 10)));
+  const action = decide(() => actionVariability(bench, graph, budget.share(4 / 5)));
   const holding = (['time', 'action'] as const).filter((part) => ({ time, action })[part].status === 'holds');
   const fixedVariance = verdictOf(() => checkVariance(bench, budget.share(1 / 2)));
   const linear = decide(() => linearVariability(bench, graph, holding, budget));

@@ -1,8 +1,7 @@
 // The causal graph of a model: the declared edges, and those that `next` really has.
-import { Imprecise } from '../../math/arithmetic/arithmetic.js';
 import { getBit, setBit, wordsPerRow, zeroBits, type BitMatrix } from '../../math/bit-matrix.js';
 import { Budget } from '../../math/budget.js';
-import { NotDefined } from '../../model/evaluator.js';
+import { ifEvaluable } from '../../model/evaluator.js';
 import { expandsToZero } from '../../model/expansion.js';
 import type { NodeId } from '../../model/expression-graph.js';
 import type { Finding, Model } from '../../model/model.js';
@@ -68,16 +67,10 @@ export function realParents(bench: Workbench, node: NodeId, space: Space, budget
   if (mentioned.length === 0) return [];
   const probe = new Probe(bench, [node], { variables: graph.variablesOf(mentioned), space });
   const [point] = probe.points(1, budget);
-  const isNonzeroThere = (slope: NodeId) => {
-    try {
-      return bench.ladder.inDoubles(budget, (field) =>
-        field.isCertainlyNonzero(bench.evaluate(field, point).value(slope)),
-      );
-    } catch (error) {
-      if (error instanceof NotDefined || error instanceof Imprecise) return false;
-      throw error;
-    }
-  };
+  const isNonzeroThere = (slope: NodeId) =>
+    bench.ladder.inDoubles(budget, (field) =>
+      ifEvaluable(() => field.isCertainlyNonzero(bench.evaluate(field, point).value(slope))),
+    );
   return mentioned.filter((variable, position) => {
     // A finite action is never differentiated: on^2 - on has a slope but takes one value.
     if (declarationOf(model, graph.variableAt(variable)!).domain.kind !== 'finite') {

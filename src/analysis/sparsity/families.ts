@@ -1,9 +1,10 @@
 // Whether a family of functions is linearly independent. Knows nothing of which family a condition asks about.
-import { Imprecise, readableDirection, type Arithmetic } from '../../math/arithmetic/arithmetic.js';
-import { independentRows, nullSpace } from '../../math/arithmetic/elimination.js';
+import { readableDirection, type Arithmetic } from '../../math/arithmetic/arithmetic.js';
+import { invertiblePart, nullSpace } from '../../math/arithmetic/elimination.js';
 import { certifiesFullRank } from '../../math/arithmetic/rank-certificate.js';
 import type { Budget } from '../../math/budget.js';
-import { NotDefined, type Point } from '../../model/evaluator.js';
+import { range } from '../../math/partition.js';
+import { ifEvaluable, type Point } from '../../model/evaluator.js';
 import type { NodeId } from '../../model/expression-graph.js';
 import type { Probe } from '../probe.js';
 import { Undecidable } from '../verdicts.js';
@@ -49,20 +50,18 @@ export function findDependency(
   };
   const readings: Reading[] = [];
   const rows: unknown[][] = [];
-  /** Adds the readings that doubles can make, and gives a largest certainly independent set unless that is full. */
+  /** Adds the readings that doubles can make, and gives the part that is certainly invertible unless it is full. */
   const survey = (points: readonly Point[]) =>
     ladder.inDoubles(budget, (field: Arithmetic<unknown>) => {
       for (const reading of points.flatMap(readingsAt)) {
-        try {
-          rows.push(read(field, reading));
-          readings.push(reading);
-        } catch (error) {
-          if (!(error instanceof NotDefined || error instanceof Imprecise)) throw error;
-        }
+        const row = ifEvaluable(() => read(field, reading));
+        if (!row) continue;
+        rows.push(row);
+        readings.push(reading);
       }
       if (rows.length > 0 && certifiesFullRank(field, rows, budget)) return undefined;
-      const independent = independentRows(field, rows).map((i) => readings[i]);
-      return independent.length === size ? undefined : independent;
+      const part = invertiblePart(field, rows);
+      return part.pivots.length === size ? undefined : part;
     });
 
   const first = probe.points(size + 3 + (size >> 1), budget, SPREADS);
@@ -73,28 +72,33 @@ export function findDependency(
     ? settings
     : [...probe.points(FRESH_POINTS, budget, SPREADS), ...(settings ?? probe.corners(budget))];
   const more = [...fresh, ...probe.regions([...first, ...fresh], 4 * size + 32, budget)];
-  const independent = survey(more);
-  if (!independent) return undefined;
+  const part = survey(more);
+  if (!part) return undefined;
   if (readings.length === 0 && !isExhaustive)
     throw new Undecidable('The mechanisms could not be evaluated at any point.');
 
   // More digits are slow, so they go to the readings that mattered and a few more.
-  const chosen = [...new Set([...independent, ...readings.slice(0, isExhaustive ? Infinity : 2 * size + 8)])];
-  const { result, proved } = ladder.decide(budget, (field) => {
-    const [vector] = nullSpace(
-      field,
-      chosen.map((reading) => read(field, reading)),
-      size,
+  const among = (members: readonly number[]): Dependency | undefined => {
+    const some = readings.slice(0, isExhaustive ? Infinity : members.length + 12);
+    const chosen = [...new Set([...part.sources.map((i) => readings[i]), ...some])];
+    const { result, proved } = ladder.decide(budget, (field) => {
+      const matrix = chosen.map((reading) => read(field, { ...reading, nodes: members.map((j) => reading.nodes[j]) }));
+      const [vector] = nullSpace(field, matrix, members.length);
+      return vector && readableDirection(field, vector);
+    });
+    const points = more.length + (isExhaustive ? 0 : first.length);
+    return (
+      result && {
+        weights: range(size).map((j) => result[members.indexOf(j)] ?? 0),
+        points,
+        proved: proved && isExhaustive,
+      }
     );
-    return vector && readableDirection(field, vector);
-  });
-  return (
-    result && {
-      weights: result,
-      points: more.length + (isExhaustive ? 0 : first.length),
-      proved: proved && isExhaustive,
-    }
-  );
+  };
+  // Where the rank seems far from full, one function more than it usually shows a dependency.
+  const spare = range(size).find((j) => !part.pivots.includes(j))!;
+  const few = 2 * part.pivots.length < size - 2 ? among([...part.pivots, spare].sort((a, b) => a - b)) : undefined;
+  return few ?? among(range(size));
 }
 
 /** The changes of some functions when one of the given variables, positions in the probe's points, moves alone. */

@@ -1,7 +1,10 @@
 // The variability behind linear identifiability: the latents' means and the constant 1 are linearly independent.
+import { areClearlyIndependent } from '../../math/arithmetic/columns.js';
 import { onesInRow } from '../../math/bit-matrix.js';
 import type { Budget } from '../../math/budget.js';
-import type { Point } from '../../model/evaluator.js';
+import { ifEvaluable, type Point } from '../../model/evaluator.js';
+import type { NodeId } from '../../model/expression-graph.js';
+import { declarationOf } from '../../model/sampling.js';
 import { Probe } from '../probe.js';
 import type { Verdict } from '../report.js';
 import { proved, refuted } from '../verdicts.js';
@@ -56,6 +59,14 @@ export function linearVariability(
     return mean ? [{ name, label: `next(${name})`, nodes: [mean.node] }] : [];
   });
   for (const group of groupsSharingVariables(bench, means)) {
+    if (
+      haveIndependentGradients(
+        bench,
+        group.flatMap((member) => member.nodes),
+        budget,
+      )
+    )
+      continue;
     const members = [...group, { name: '', label: '', nodes: [bench.graph.one] }];
     const nodes = members.flatMap((member) => member.nodes);
     const family = {
@@ -67,6 +78,25 @@ export function linearVariability(
     if (dependency) return dependencyVerdict(bench, members, dependency, explain, budget);
   }
   return means.length < open.length ? missingMechanisms(model) : proved("The latents' means vary independently.");
+}
+
+/** That suffices, and takes one point and sparse columns, where a thousand means would take a thousand points. */
+function haveIndependentGradients(bench: Workbench, means: readonly NodeId[], budget: Budget): boolean {
+  const { graph, model, derivatives } = bench;
+  // On the edge of what `where` allows, a latent may not be free to follow a gradient.
+  if (model.constraints.length > 0) return false;
+  const isContinuous = (variable: NodeId) => declarationOf(model, graph.variableAt(variable)!).domain.kind !== 'finite';
+  const [point] = new Probe(bench, means).points(1, budget);
+  return bench.ladder.inDoubles(budget, (field) => {
+    const gradientOf = (mean: NodeId) => {
+      const rows = graph.variablesIn([mean]).filter(isContinuous);
+      return {
+        rows,
+        values: rows.map((variable) => bench.evaluate(field, point).value(derivatives.of(mean, variable, budget))),
+      };
+    };
+    return ifEvaluable(() => areClearlyIndependent(field, means.map(gradientOf), budget)) ?? false;
+  });
 }
 
 function explain(involved: readonly { readonly name: string }[]) {

@@ -7,6 +7,8 @@ const LIMB = 1e7;
 /** mathjs big numbers with this many significant digits. */
 export function decimals(digits: number): Floats<BigNumber> {
   const Big = createBigNumberClass({ config: { precision: digits } });
+  // One call costs as much as hundreds of products, and a model's latents often share their functions and points.
+  const applied = new Map<string, BigNumber>();
   let pi: BigNumber | undefined;
   return {
     roundoff: 10 ** (1 - digits),
@@ -18,7 +20,11 @@ export function decimals(digits: number): Floats<BigNumber> {
     negate: (a) => a.neg(),
     multiply: (a, b) => a.mul(b),
     divide: (a, b) => a.div(b),
-    apply: (name, a) => (name === 'log' ? a.ln() : a[name]()),
+    apply(name, a) {
+      const key = `${name} ${a.toString()}`;
+      if (!applied.has(key)) applied.set(key, name === 'log' ? a.ln() : a[name]());
+      return applied.get(key)!;
+    },
     sign: (a) => (a.isZero() ? 0 : a.s),
     ratio: (a, b) => 2 ** (log2Size(a) - log2Size(b)),
     log2Size,

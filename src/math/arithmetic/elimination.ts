@@ -18,9 +18,9 @@ export function reduce<T>(field: Arithmetic<T>, matrix: Matrix<T>): Echelon<T> {
   return { rows, pivots };
 }
 
-/** Positions of rows that are certainly independent: as many as can be found without judging any number to be zero. */
-export function independentRows<T>(field: Arithmetic<T>, matrix: Matrix<T>): number[] {
-  return eliminate(field, matrix).sources;
+/** The rows and columns of a submatrix that is certainly invertible, as large as it gets without judging any zero. */
+export function invertiblePart<T>(field: Arithmetic<T>, matrix: Matrix<T>): { sources: number[]; pivots: number[] } {
+  return eliminate(field, matrix);
 }
 
 /** A basis of the vectors that every row annihilates. Each has a support within which no smaller one lies. */

@@ -4,34 +4,38 @@ import type { Budget } from '../../../math/budget.js';
 import { range } from '../../../math/partition.js';
 import { toNumber } from '../../../math/rational.js';
 import type { Point } from '../../../model/evaluator.js';
-import { nonzeroEntries, sideBySide, type Column } from '../columns.js';
+import { keepEntries, nonzeroEntries, sideBySide, type Column } from '../../../math/arithmetic/columns.js';
 import type { Survey, View } from '../survey.js';
 import { log2Largest } from '../tolerance.js';
 
-/** The change of one Jacobian column when a latent takes a step, differenced again along further steps. */
+const NOISE_BITS = 20;
+
+/** The change of one Jacobian column when some other latents take a step, differenced again along further steps. */
 export interface Jump<T> {
   readonly latent: number;
-  readonly stepped: number;
+  readonly stepped: readonly number[];
   readonly change: Column<T>;
   /** The point, and the steps taken from it. */
   readonly start: Point;
   readonly steps: readonly (readonly number[])[];
 }
 
-/** The nonzero differences of order `order - 1` of the wanted columns, from this point towards others of the survey. */
+/** The nonzero differences of order `order - 1` of the wanted columns, from this point towards others of the survey.
+ * Each of the `groups` of latents takes the first step in turn. */
 export function* jumpsAt<T>(
   survey: Survey,
   view: View<T>,
   order: number,
-  isWanted: (latent: number, stepped: number) => boolean,
+  groups: readonly (readonly number[])[],
+  isWanted: (latent: number, stepped: readonly number[]) => boolean,
 ): Generator<Jump<T>> {
   const { field } = view;
   const latents = range(survey.model.latents.length);
   const known = new Map<string, Column<T>[]>();
   const jacobianAt = (point: Point) =>
     known.get(point.values.join()) ?? known.set(point.values.join(), view.rawJacobian(point)).get(point.values.join())!;
-  for (const stepped of latents) {
-    const wanted = latents.filter((latent) => latent !== stepped && isWanted(latent, stepped));
+  for (const stepped of groups) {
+    const wanted = latents.filter((latent) => !stepped.includes(latent) && isWanted(latent, stepped));
     const box = wanted.length > 0 ? boxFrom(survey, view.point, stepped, order - 1, view.budget) : undefined;
     if (!box) continue;
     const jacobians = box.corners.map(jacobianAt);
@@ -45,14 +49,24 @@ export function* jumpsAt<T>(
         return entries[0];
       });
       const scale = Math.max(...columns.map((column) => log2Largest(field, column)));
-      const change = nonzeroEntries(field, view.tolerance.below(field, { rows, values }, scale));
+      // A large generator gets no more digits, so a difference of small entries is judged against their whole column.
+      const isNoise = (value: T) =>
+        survey.source.isLarge && !field.isCertainlyNonzero(value) && field.log2Size(value) < scale - NOISE_BITS;
+      const change = nonzeroEntries(
+        field,
+        view.tolerance.below(
+          field,
+          keepEntries({ rows, values }, (value) => !isNoise(value)),
+          scale,
+        ),
+      );
       if (change.rows.length > 0) yield { latent, stepped, change, start: box.corners[0], steps: box.steps };
     }
   }
 }
 
-/** The corners of a box in the domain whose first edge runs along one latent. On a grid, so that they add up exactly. */
-function boxFrom(survey: Survey, point: Point, stepped: number, edges: number, budget: Budget) {
+/** The corners of a box in the domain whose first edge runs along the stepped latents. On a grid, so that they add up exactly. */
+function boxFrom(survey: Survey, point: Point, stepped: readonly number[], edges: number, budget: Budget) {
   const { model, probe, points } = survey;
   const units = model.latents.map(({ domain }, i) => {
     const scale =
@@ -66,7 +80,7 @@ function boxFrom(survey: Survey, point: Point, stepped: number, edges: number, b
   const targets = range(edges).map((k) => points[(points.indexOf(point) + k + 1) % points.length].values);
   for (let length = 1 / edges; length > 1 / (20 * edges); length /= 2) {
     const steps = targets.map((target, k) =>
-      units.map((_, i) => (k > 0 || i === stepped ? onGrid(length * (target[i] - start[i]), i) : 0)),
+      units.map((_, i) => (k > 0 || stepped.includes(i) ? onGrid(length * (target[i] - start[i]), i) : 0)),
     );
     budget.spend(2 ** edges * 100);
     const wanted = steps.reduce(

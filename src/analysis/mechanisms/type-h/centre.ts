@@ -2,7 +2,7 @@
 // their centre: the matrices X for which every HX is symmetric.
 import { dot, Imprecise, subtractProduct, type Arithmetic } from '../../../math/arithmetic/arithmetic.js';
 import {
-  independentRows,
+  invertiblePart,
   invert,
   nullSpace,
   reduce,
@@ -28,7 +28,7 @@ export function splitForms<T>(
   if (size === 1) return undefined;
   const upper = forms.map((form) => form.flatMap((row, a) => row.slice(a)));
   if (upper.length > 0 && certifiesFullRank(field, upper, budget)) return undefined;
-  const spanning = independentRows(field, upper).map((i) => forms[i]);
+  const spanning = invertiblePart(field, upper).sources.map((i) => forms[i]);
   // The identity is always in the centre, so the rank is full without one of its entries exactly if nothing else is.
   const withoutFirst = centreEquations(field, spanning, size).map((equation) => equation.slice(1));
   if (spanning.length > 0 && certifiesFullRank(field, withoutFirst, budget)) return undefined;

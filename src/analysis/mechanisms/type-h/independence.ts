@@ -3,7 +3,7 @@ import { withinBudget, type Budget } from '../../../math/budget.js';
 import { formulaOf } from '../../../model/formula.js';
 import type { Verdict } from '../../report.js';
 import { rounded } from '../../wording.js';
-import { nonzeroEntries, type Column } from '../columns.js';
+import { nonzeroEntries, type Column } from '../../../math/arithmetic/columns.js';
 import { partialsOf, type Partial } from '../generator-source.js';
 import type { Failure, Survey, View } from '../survey.js';
 import { graphFrom, SINGLE_FACTOR, type Pair, type TypeGraph } from '../type-graph.js';
@@ -37,7 +37,10 @@ export function independentH(survey: Survey, order: number, implying: Verdict | 
   };
   const verdict = implying
     ? { ...implying, reason: `${claim}, at the points seen.` }
-    : survey.everywhere({ claim, failureAt, failsByNonzero: true, isCostly: source.isLarge }, budget);
+    : survey.everywhere(
+        { claim, failureAt, failsByNonzero: true, points: source.isLarge ? survey.fewPoints : survey.points },
+        budget,
+      );
   if (verdict.status !== 'holds' || verdict.evidence !== 'sampled') return verdict;
   const vanishes = (partial: Partial) => source.symbolic!.unprovedNodes(partial, budget).rows.length === 0;
   // With kinks, only derivatives that do not even mention a second factor are known to vanish there too.
@@ -56,6 +59,7 @@ export function graphH(survey: Survey, order: number, independent: Verdict, budg
   const { source, factorOf } = survey;
   const pairsIn = (partial: Partial) =>
     partial.flatMap((b, k) => partial.slice(0, k).flatMap((a): Pair[] => (a === b ? [] : [[a, b]])));
+  const singles = factorOf.map((_, latent) => [latent]);
   return graphFrom(survey, (isNew) => {
     const isWanted = (a: number, b: number) =>
       isNew(a, b) && (independent.status !== 'holds' || factorOf[a] === factorOf[b]);
@@ -68,8 +72,8 @@ export function graphH(survey: Survey, order: number, independent: Verdict, budg
         .flatMap((column, i) => (nonzeroEntries(view.field, column).rows.length > 0 ? pairsIn(partials[i]) : []));
       const found = new Set(smooth.map((pair) => pair.join()));
       const isOpen = (a: number, b: number) => isWanted(a, b) && !found.has([Math.min(a, b), Math.max(a, b)].join());
-      const jumps = source.isPiecewise ? [...jumpsAt(survey, view, order, isOpen)] : [];
-      return [...smooth, ...jumps.map(({ latent, stepped }): Pair => [latent, stepped])].filter(([a, b]) =>
+      const jumps = source.isPiecewise ? [...jumpsAt(survey, view, order, singles, (a, [b]) => isOpen(a, b))] : [];
+      return [...smooth, ...jumps.map(({ latent, stepped }): Pair => [latent, stepped[0]])].filter(([a, b]) =>
         isWanted(a, b),
       );
     });
@@ -106,13 +110,17 @@ function derivativeFailure<T>(survey: Survey, view: View<T>, partials: readonly 
 }
 
 function jumpFailure<T>(survey: Survey, view: View<T>, order: number): Failure | undefined {
-  const [jump] = jumpsAt(survey, view, order, (a, b) => survey.factorOf[a] !== survey.factorOf[b]);
+  const [jump] = jumpsAt(
+    survey,
+    view,
+    order,
+    survey.factors.map(({ latents }) => latents),
+    () => true,
+  );
   if (!jump) return undefined;
   const { row, value } = largestEntry(view, jump.change);
-  const [slope, [stepped]] = [
-    partialName(survey, [jump.latent], survey.outputName(row)),
-    survey.latentNames([jump.stepped]),
-  ];
+  const slope = partialName(survey, [jump.latent], survey.outputName(row));
+  const stepped = survey.factors[survey.factorOf[jump.stepped[0]]].name;
   const further = order > 2 ? `, differenced again along ${order === 3 ? 'a further step' : 'further steps'}` : '';
   const matrix = {
     caption: `The steps from the point over which ${slope} is differenced.`,
@@ -121,10 +129,10 @@ function jumpFailure<T>(survey: Survey, view: View<T>, order: number): Failure |
     values: survey.model.latents.map((_, i) => jump.steps.map((step) => step[i])),
   };
   return {
-    reason: `${slope} changes by ${rounded(value, 4)} when ${stepped} moves by ${rounded(jump.steps[0][jump.stepped], 4)}${further}.`,
+    reason: `${slope} changes by ${rounded(value, 4)} when ${stepped} moves${further}.`,
     remedy: REMEDY,
     witness: {
-      ...interactionWitness(survey, [jump.latent, jump.stepped], row, value),
+      ...interactionWitness(survey, [jump.latent, ...jump.stepped], row, value),
       point: survey.bench.describe(jump.start),
       matrix,
     },

@@ -32,7 +32,7 @@ export function irreducibleH(survey: Survey, order: number, budget: Budget): Ver
     return undefined;
   };
   return survey.everywhere(
-    { claim: `No factor vanishes or splits at order ${order}`, isCostly: true, failureAt },
+    { claim: `No factor vanishes or splits at order ${order}`, points: survey.pointsFor(own.flat().length), failureAt },
     budget,
   );
 }

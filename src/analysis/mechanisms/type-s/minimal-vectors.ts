@@ -10,9 +10,9 @@ export interface Search<T> {
   visit(weight: number, direction: () => readonly T[]): void;
 }
 
-/** How many rows a search for an optional figure may still handle. A count, so that every machine gives up alike. */
+/** How many entries a search may still handle. Known beforehand, so a hopeless search need not use up the time. */
 export interface Effort {
-  rowsLeft: number;
+  entriesLeft: number;
 }
 
 /** Rows that are multiples of each other, and so vanish together. */
@@ -27,7 +27,7 @@ interface RowClass<T> {
 }
 
 /** A search whose worst case is beyond the effort may still be pruned to little, so it gets this long to show that. */
-const TRIAL_ROWS = 5000;
+const TRIAL_ENTRIES = 20_000;
 
 /**
  * Visits each minimal direction up to the limit once. The rows must have full column rank, and earlier rows are tried
@@ -37,7 +37,7 @@ export function searchMinimal<T>(
   field: Arithmetic<T>,
   rows: Matrix<T>,
   search: Search<T>,
-  effort: Effort = { rowsLeft: Infinity },
+  effort: Effort = { entriesLeft: Infinity },
 ): void {
   const size = rows[0].length;
   const start = mergeParallel(
@@ -45,11 +45,16 @@ export function searchMinimal<T>(
     rows.map((row, position) => ({ row, position, count: 1, isPaid: false })),
   );
   const stopAt =
-    worstCase(start.length, size, search.limit) > effort.rowsLeft ? Math.max(0, effort.rowsLeft - TRIAL_ROWS) : 0;
+    worstCase(start.length, size, search.limit) > effort.entriesLeft
+      ? Math.max(0, effort.entriesLeft - TRIAL_ENTRIES)
+      : 0;
 
   const descend = (classes: RowClass<T>[], basis: () => Matrix<T>, dimension: number) => {
-    effort.rowsLeft -= classes.length;
-    if (effort.rowsLeft < stopAt) throw new Undecidable('The search is too large.');
+    effort.entriesLeft -= classes.length * dimension;
+    if (effort.entriesLeft < stopAt)
+      throw new Undecidable(
+        'The search for the sparsest basis is too large for this budget. A --tolerance makes a soft or trained generator sparser.',
+      );
     const total = classes.reduce((sum, { count }) => sum + count, 0);
     if (dimension === 1) return total <= search.limit ? search.visit(total, () => basis()[0]) : undefined;
     const open = classes.filter(({ isPaid }) => !isPaid);
@@ -74,14 +79,15 @@ export function searchMinimal<T>(
   descend(start, () => identity(field, size), size);
 }
 
-/** The rows handled if nothing merges: a choice of size - 2 zeros among those that can come before the limit is paid. */
+/** The entries handled if nothing merges: a choice of size - 2 zeros among those that can come before the limit is paid. */
 function worstCase(classes: number, size: number, limit: number): number {
   let nodes = 1;
   for (let k = 0; k < size - 2; k++) nodes *= (Math.min(classes, limit + size - 2) - k) / (k + 1);
-  return nodes * classes;
+  return nodes * classes * 2;
 }
 
-/** Sorts by a number that parallel rows share, so that only neighbours need comparing. Zero rows are dropped. */
+/** Sorts by a number that parallel rows share, so that only neighbours need comparing. Zero rows are dropped, and large
+ * classes come first, since paying for those ends a branch soonest. */
 function mergeParallel<T>(field: Arithmetic<T>, classes: readonly RowClass<T>[]): RowClass<T>[] {
   let slack = 1e-9;
   const keyed = classes.flatMap((member) => {
@@ -115,5 +121,5 @@ function mergeParallel<T>(field: Arithmetic<T>, classes: readonly RowClass<T>[])
     twin.isPaid ||= next.member.isPaid;
     twin.position = Math.min(twin.position, next.member.position);
   }
-  return merged.map(({ member }) => member).sort((a, b) => a.position - b.position);
+  return merged.map(({ member }) => member).sort((a, b) => b.count - a.count || a.position - b.position);
 }

@@ -1,7 +1,7 @@
 // The search for a vector that mixes factors and is nearly as light as the unmixed basis vector that it could replace.
 // Searching all latents at once is hopeless, so sets of factors are cleared by lower bounds first.
 import type { Arithmetic } from '../../../math/arithmetic/arithmetic.js';
-import { annihilatedBy, identity, independentRows, type Matrix } from '../../../math/arithmetic/elimination.js';
+import { annihilatedBy, identity, invertiblePart, type Matrix } from '../../../math/arithmetic/elimination.js';
 import type { Budget } from '../../../math/budget.js';
 import { groupBy, groupsSharingMembers } from '../../../math/partition.js';
 import { leastWeight, type LightestBasis } from './lightest-basis.js';
@@ -162,7 +162,7 @@ export class MixedVectors<T> {
       const { rows, basis } = this.blocks[factor];
       const isOwn = (row: number) => this.factorsAt.get(row)!.every((other) => other === factor || !others.has(other));
       const own = [...rows].filter(([row]) => isOwn(row)).map(([, entries]) => entries);
-      const hasFullRank = independentRows(this.field, own).length === basis.weights.length;
+      const hasFullRank = invertiblePart(this.field, own).sources.length === basis.weights.length;
       this.leastWeights.set(key, hasFullRank ? leastWeight(this.field, own, own.length, this.effort) : 0);
     }
     return this.leastWeights.get(key)!;

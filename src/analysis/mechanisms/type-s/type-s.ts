@@ -5,7 +5,7 @@ import { NotDefined } from '../../../model/evaluator.js';
 import type { LabelledMatrix, TypeSReport, Verdict } from '../../report.js';
 import { attempt, verdictOf } from '../../verdicts.js';
 import { combinationText, counted } from '../../wording.js';
-import { nonzeroEntries, sideBySide } from '../columns.js';
+import { nonzeroEntries, sideBySide } from '../../../math/arithmetic/columns.js';
 import { blindDirection } from '../full-rank.js';
 import { irreducibility, type Split, type Splitter } from '../splits.js';
 import type { Failure, Inspection, Survey, View } from '../survey.js';
@@ -15,8 +15,10 @@ import type { Effort } from './minimal-vectors.js';
 import { MixedVectors, type FactorBlock, type MixedVector } from './mixed-vectors.js';
 
 const MEANINGLESS = 'Type S has no meaning without full rank.';
-/** The rows that a search for an optional figure may handle at one point. */
-const OPTIONAL_ROWS = { linear: 400_000, nonlinear: 40_000 };
+/** What a search for an optional figure may handle at one point: a count, so that every machine gives up alike. */
+const OPTIONAL_ENTRIES = { linear: 1_000_000, nonlinear: 100_000 };
+/** Roughly what a search gets through. */
+const ENTRIES_A_SECOND = 1_000_000;
 
 /** `disjoint` is the verdict on Type D independence, which implies Type S. */
 export function verdictsOfS(
@@ -34,10 +36,10 @@ export function verdictsOfS(
         const found = new MixedVectors(view.field, blocksAt(survey, view), view.budget).closest(0, mostFactors);
         return found && gapFailure(survey, view, found);
       };
-      return survey.everywhere({ claim, failureAt, isCostly: true, meaningless: MEANINGLESS }, share);
+      return survey.everywhere({ claim, failureAt, points: survey.fewPoints, meaningless: MEANINGLESS }, share);
     });
   const irreducible = verdictOf(() =>
-    irreducibility(survey, splitterS(), 'every sparsest basis keeps apart', budget.share(3 / 4), {
+    irreducibility(survey, splitterS(survey, false), 'every sparsest basis keeps apart', budget.share(3 / 4), {
       meaningless: MEANINGLESS,
     }),
   );
@@ -56,10 +58,14 @@ export function verdictsOfS(
   };
 }
 
-/** With `optional`, it gives up early on what looks too large. */
-export function splitterS(optional?: Survey): Splitter {
+export function splitterS(survey: Survey, isOptional: boolean): Splitter {
   return <T>(view: View<T>, latents: readonly number[]): Split | undefined => {
-    const { directions, parts } = blockOf(view, latents, optional && effortFor(optional)).basis;
+    // The rows of a rendered scene hardly merge, so the worst case is what it will take, at each of its points.
+    const affordable =
+      survey.source.isLarge && !survey.isLinear
+        ? { entriesLeft: (ENTRIES_A_SECOND * view.budget.secondsLeft) / 2 }
+        : undefined;
+    const { directions, parts } = blockOf(view, latents, isOptional ? effortFor(survey) : affordable).basis;
     return parts.length < 2
       ? undefined
       : parts.map((part) => part.map((k) => readableDirection(view.field, directions[k])));
@@ -95,7 +101,7 @@ export function sparsityCounts(
 }
 
 function effortFor({ isLinear }: Survey): Effort {
-  return { rowsLeft: OPTIONAL_ROWS[isLinear ? 'linear' : 'nonlinear'] };
+  return { entriesLeft: OPTIONAL_ENTRIES[isLinear ? 'linear' : 'nonlinear'] };
 }
 
 function blockOf<T>(view: View<T>, latents: readonly number[], effort?: Effort): FactorBlock<T> {

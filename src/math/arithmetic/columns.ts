@@ -1,11 +1,11 @@
-// Sparse columns of derivatives, and their linear dependencies.
-import type { Arithmetic } from '../../math/arithmetic/arithmetic.js';
-import { nullSpace, reduce } from '../../math/arithmetic/elimination.js';
-import { certifiesFullRank } from '../../math/arithmetic/rank-certificate.js';
-import type { Budget } from '../../math/budget.js';
-import { groupsSharingMembers } from '../../math/partition.js';
+// Sparse columns, and their linear dependencies.
+import type { Arithmetic } from './arithmetic.js';
+import { nullSpace, reduce } from './elimination.js';
+import { certifiesFullRank } from './rank-certificate.js';
+import type { Budget } from '../budget.js';
+import { groupsSharingMembers } from '../partition.js';
 
-/** One derivative of all outputs. `rows` are increasing; the outputs left out are exactly zero. */
+/** `rows` are increasing, and those left out are exactly zero. */
 export interface Column<T> {
   readonly rows: readonly number[];
   readonly values: readonly T[];
@@ -22,7 +22,7 @@ export function nonzeroEntries<T>(field: Arithmetic<T>, column: Column<T>): Colu
   return keepEntries(column, (value) => field.sign(value) !== 0);
 }
 
-/** The columns side by side, with one row for each output that any of them has, in the outputs' order. */
+/** The columns side by side, with one row for each that any of them has, in order. */
 export function sideBySide<T>(zero: T, columns: readonly Column<T>[]): { rows: number[]; matrix: T[][] } {
   const byRow = new Map<number, T[]>();
   columns.forEach(({ rows, values }, j) =>
@@ -63,9 +63,9 @@ export function basisAmong<T>(field: Arithmetic<T>, columns: readonly Column<T>[
   return [...columns.keys()].filter((j) => !redundant.has(j));
 }
 
-/** Sets of columns, sharing no output with each other, outside which no dependency lies. */
+/** Sets of columns, sharing no row with each other, outside which no dependency lies. */
 function* doubtfulGroups<T>(field: Arithmetic<T>, columns: readonly Column<T>[], budget: Budget) {
-  // A column with an output of its own takes part in no dependency, and without it others may get one.
+  // A column with a row of its own takes part in no dependency, and without it others may get one.
   const users = new Map<number, number>();
   const count = ({ rows }: Column<T>, change: number) =>
     rows.forEach((row) => users.set(row, (users.get(row) ?? 0) + change));
