@@ -146,6 +146,8 @@ export class BoundedArithmetic<M> implements Arithmetic<Bounded<M>> {
   }
 
   isCertainlyNonzero(a: Bounded<M>): boolean {
+    // The search for a pivot in a sparse matrix is nothing but this.
+    this.meter.budget.spend(0.2);
     return a.kind === 'signed';
   }
 

@@ -13,10 +13,13 @@ import { certifiesFullRank } from '../../../math/arithmetic/rank-certificate.js'
 import { UNCHECKED } from '../../../math/arithmetic/unchecked.js';
 import type { Budget } from '../../../math/budget.js';
 import { Partition, range } from '../../../math/partition.js';
+import { Undecidable } from '../../verdicts.js';
 import { alignedSplit, canonicalBasis, type Split } from '../splits.js';
 
 /** What the iteration below leaves of an entry that should be zero. */
 const RESIDUE = 1e-11;
+/** Of the centre's equations, which grow with the fourth power of a factor's size. */
+const MOST_COEFFICIENTS = 5_000_000;
 
 /** The finest split that the forms, symmetric matrices of this size, share; `undefined` if they share none. */
 export function splitForms<T>(
@@ -29,6 +32,8 @@ export function splitForms<T>(
   const upper = forms.map((form) => form.flatMap((row, a) => row.slice(a)));
   if (upper.length > 0 && certifiesFullRank(field, upper, budget)) return undefined;
   const spanning = invertiblePart(field, upper).sources.map((i) => forms[i]);
+  if ((spanning.length * size ** 4) / 2 > MOST_COEFFICIENTS)
+    throw new Undecidable(`A factor of ${size} latents is too large to split.`);
   // The identity is always in the centre, so the rank is full without one of its entries exactly if nothing else is.
   const withoutFirst = centreEquations(field, spanning, size).map((equation) => equation.slice(1));
   if (spanning.length > 0 && certifiesFullRank(field, withoutFirst, budget)) return undefined;
