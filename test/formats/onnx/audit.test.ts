@@ -2,6 +2,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { DATA_TYPE, decodeModel, encodeModel } from '../../../src/formats/onnx/schema.js';
+import { Random } from '../../../src/math/random.js';
 import { folderWith, untangle } from '../../run-cli.js';
 
 const fixture = (file) => readFileSync(path.join(import.meta.dirname, 'fixtures', file));
@@ -29,6 +31,19 @@ test.each([
     expect(mechanisms.types.H2.independent.status).toBe(status);
     expect(mechanisms.types.D.independent.status).toBe('fails');
   }
+});
+
+test('a ReLU decoder stays additive when some of its many derivatives nearly cancel', () => {
+  const network = decodeModel(fixture('additive-relu.script.onnx'));
+  const random = new Random(1);
+  const doubleData = Array.from({ length: 24 * 3072 }, () => random.normal());
+  const { node, initializer, output } = network.graph;
+  initializer.push({ name: 'wide', dims: [24, 3072], dataType: DATA_TYPE.float64, doubleData });
+  node.push({ opType: 'MatMul', input: [output[0].name, 'wide'], output: ['image'] });
+  output[0] = { name: 'image' };
+  const folder = folderWith({ 'nets/wide.onnx': encodeModel(network), 'm.ident': model('wide.onnx') });
+  const [{ mechanisms }] = untangle(['check', 'm.ident', '--json'], folder).json();
+  expect(mechanisms.types.H2.independent.status).toBe('holds');
 });
 
 test('weights are found beside the network, and a missing file is named', () => {
