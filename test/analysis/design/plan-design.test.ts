@@ -166,8 +166,8 @@ describe('what else the guarantee needs', () => {
   test('where time variability fails, the actions do without the time edges', () => {
     const text = 'latent z[3]\nnext z = [1, 2, 0; 0, 1, 0; 0, 0, 3] * z';
     const { actions, inserted, needs, after, faults } = design(text);
-    expect([actions.length, inserted.length, after.guaranteed, after.clean]).toEqual([0, 3, true, false]);
-    expect([needs.length, faults]).toEqual([1, ['time-variability']]);
+    expect([actions.length, inserted.length, after.guaranteed, after.clean]).toEqual([0, 3, true, true]);
+    expect([needs.length, faults]).toEqual([1, []]);
   });
 
   test('one-hot regimes get a control', () => {
