@@ -57,12 +57,17 @@ function step(graph: Graph, x: Value, alpha: number): Value {
   return elementwise(graph, 'Where', [positive, number(graph, 1), number(graph, alpha)], {}, 'float32');
 }
 
+const leakyRelu = (graph: Graph, x: Value, alpha: number) =>
+  elementwise(graph, 'LeakyRelu', [x], { alpha: Math.fround(alpha) });
+
 const select: Kernel = (graph, { condition, t, e }) => {
   // The gradient of a leaky ReLU: where(x > 0, dy, dy * alpha).
   const [x, threshold] = condition.node.inputs;
   const alpha = e.node.op === 'Mul' && e.node.inputs[0] === t.node ? scalarOf(e.node.inputs[1]) : undefined;
   if (condition.node.op === 'Greater' && scalarOf(threshold) === 0 && x.type === 'float32' && alpha !== undefined) {
-    return elementwise(graph, 'Mul', [t, step(graph, whole(x), alpha)]);
+    // The activation has the sign of x. Reading it instead lets ONNX Runtime fuse it with the product before.
+    const signed = alpha > 0 ? leakyRelu(graph, whole(x), alpha) : whole(x);
+    return elementwise(graph, 'Mul', [t, step(graph, signed, alpha)]);
   }
   return elementwise(graph, 'Where', [condition, t, e], {}, t.node.type);
 };
@@ -150,7 +155,7 @@ export const KERNELS: Readonly<Record<string, Kernel>> = {
   ...Object.fromEntries(SAME_NAME.map((op) => [op, unary(op)])),
   Square: (graph, { x }) => elementwise(graph, 'Mul', [x, x]),
   Rsqrt: (graph, { x }) => elementwise(graph, 'Reciprocal', [elementwise(graph, 'Sqrt', [x])]),
-  LeakyRelu: (graph, { x }, { alpha }: tf.LeakyReluAttrs) => elementwise(graph, 'LeakyRelu', [x], { alpha }),
+  LeakyRelu: (graph, { x }, { alpha }: tf.LeakyReluAttrs) => leakyRelu(graph, x, alpha),
   Step: (graph, { x }, { alpha }: tf.StepAttrs) => step(graph, x, alpha),
   ClipByValue: (graph, { x }, limits: tf.ClipByValueAttrs) => clip(graph, x, limits.clipValueMin, limits.clipValueMax),
   Cast: (graph, { x }, { dtype }: { dtype: ElementType }) =>

@@ -17,7 +17,7 @@ export type Budgets = Pick<SparsitySettings, 'edges' | 'edgesTime' | 'edgesActio
 export const countEdges = ({ time, action }: Graphs): number => [...time, ...action].flat().filter(Boolean).length;
 
 /** Kept and dropped edges lie well apart from this ratio on. */
-const CLEAR_GAP = 1.8;
+const CLEAR_GAP = 2.5;
 /** Against the largest effect, what lies below this is the networks' own error, however good the fit. */
 const RESOLUTION = K('res', 0.01);
 /** An effect so many times its background is beyond doubt, and one this many times it is a candidate. */
@@ -54,7 +54,7 @@ export function selectEdges(effects: Graphs, timed: boolean, { edges, edgesTime,
   return {
     gap,
     effects: K('raw', 0) ? effects : each((s) => s / 100),
-    candidates: each((score, threshold) => +(score > Math.min(threshold, DOUBTFUL))),
+    candidates: each((score, threshold) => +(score > (given ? Math.min(threshold, DOUBTFUL) : DOUBTFUL))),
     graph: {
       ...graph,
       strengths: each((score, threshold) => 1 / (1 + (threshold / score) ** 3)),
@@ -65,18 +65,14 @@ export function selectEdges(effects: Graphs, timed: boolean, { edges, edgesTime,
 
 /**
  * Each effect over what an absent edge would show in its place. That differs between rows and between columns, and is
- * estimated from the effects below the widest gap.
+ * estimated from the effects that make the weaker of two clusters.
  */
 function overBackground(effects: number[][]): number[][] {
   const floor = Math.max(RESOLUTION * Math.max(...effects.flat()), 1e-9);
   const logs = effects.map((row) => row.map((effect) => Math.log(Math.hypot(effect, floor))));
   const sorted = logs.flat().sort((a, b) => a - b);
-  const gaps = sorted.slice(1).map((value, i) => value - sorted[i]);
-  const widest = gaps.indexOf(Math.max(...gaps));
-  // With no gap to speak of above a high weakest effect, no edge is absent.
-  if (!(gaps[widest] > sorted[0] - Math.log(K('none', 8) * floor)))
-    return logs.map((row) => row.map((value) => Math.exp(value) / floor));
-  const absent = (values: number[]) => values.filter((value) => value <= sorted[widest]);
+  const split = splitInTwo(sorted);
+  const absent = (values: number[]) => values.filter((value) => value <= split);
   const level = median(absent(sorted));
   // Two votes for the common level keep a row with few absent edges from setting its own.
   const offset = (values: number[]) => median([...values, 0, 0]);
@@ -85,6 +81,14 @@ function overBackground(effects: number[][]): number[][] {
     offset(logs.flatMap((row, i) => absent([row[j]]).map((value) => value - level - rows[i]))),
   );
   return logs.map((row, i) => row.map((value, j) => Math.exp(value - level - rows[i] - columns[j])));
+}
+
+/** The top of the lower cluster, when rising values are split into the two tightest (Otsu's method). */
+function splitInTwo(sorted: number[]): number {
+  const mean = sorted.reduce((a, b) => a + b) / sorted.length;
+  let below = 0;
+  const separations = sorted.slice(0, -1).map((value, i) => (below += value - mean) ** 2 / ((i + 1) * (sorted.length - i - 1)));
+  return sorted[Math.max(0, separations.indexOf(Math.max(...separations)))];
 }
 
 function median(values: number[]): number {

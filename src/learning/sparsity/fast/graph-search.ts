@@ -33,18 +33,19 @@ export async function searchGraph(fit: Fitting): Promise<void> {
 
   const turn = sparsest.mmul(inverse(root));
   const residuals = Matrix.sub(now, Matrix.from1DArray(count, latents, await predict(causes))).mmul(turn.transpose());
-  const first = lags > 0 ? (await firstLatents(fit)).mmul(turn.transpose()) : undefined;
-  const settled = unitRows(unmixing(selection.graph, residuals, first).mmul(sparsest)).mmul(inverse(root));
+  const atStep = async (step: number) => (await latentsAt(fit, step)).mmul(turn.transpose());
+  const ends = lags > 0 ? { first: await atStep(0), last: await atStep(fit.data.steps - 1) } : undefined;
+  const settled = unitRows(unmixing(selection.graph, residuals, ends).mmul(sparsest)).mmul(inverse(root));
   position.measures = { ...(await measureFit(fit)), curvature: curvatureOf(turned, selection) };
   position.basis = settled.mmul(new Matrix(position.basis)).to2DArray();
   position.selections.push(selection);
 }
 
-/** The centred latents at the first step of some sequences. */
-async function firstLatents(fit: Fitting): Promise<Matrix> {
+/** The centred latents at one step of some sequences. */
+async function latentsAt(fit: Fitting, step: number): Promise<Matrix> {
   const { x, samples, steps, observed } = fit.data;
   const count = Math.min(samples, 2 * SAMPLES);
-  const rows = range(count).map((i) => Math.floor((i * samples) / count) * steps);
+  const rows = range(count).map((i) => Math.floor((i * samples) / count) * steps + step);
   const latents = await fit.latentsOf(gather(x, observed, rows), 'observed');
   return Matrix.from1DArray(count, fit.problem.latents, latents).center('column');
 }

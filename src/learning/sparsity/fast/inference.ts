@@ -15,12 +15,12 @@ export function inferCodes(problem: Problem, weights: Tensors, frames: tf.Tensor
   const guess = guessCodes(problem, weights, frames);
   let codes = guess;
   // The encoder errs on the decoded guess much as it did on the frame, which gives a cheap first correction.
-  for (let i = 0; i < K('echo', 1); i++)
-    codes = tf.add(codes, tf.sub(guess, guessCodes(problem, weights, decode(weights, codes))));
-  for (let i = 0; i < K('ign', 2); i++) {
+  for (let i = 0; i < K('echo', 2); i++)
+    codes = tf.add(codes, limited(tf.sub(guess, guessCodes(problem, weights, decode(weights, codes)))));
+  for (let i = 0; i < K('ign', 1); i++) {
     const local = linearise(weights, codes);
     codes = tf.add(codes, limited(local.solve(tf.sub(frames, local.decoded))));
-    if (K('chord', 1)) codes = tf.add(codes, limited(local.solve(tf.sub(frames, decode(weights, codes)))));
+    if (K('chord', 0)) codes = tf.add(codes, limited(local.solve(tf.sub(frames, decode(weights, codes)))));
   }
   return codes;
 }

@@ -29,7 +29,7 @@ export function amortisedTerms(problem: Problem, weights: Tensors, inputs: Tenso
 }
 
 /** The same with codes solved for through the decoder: a Laplace approximation. */
-export function refinedTerms(problem: Problem, weights: Tensors, inputs: Tensors): Terms {
+export function refinedTerms(problem: Problem, weights: Tensors, inputs: Tensors, emphasis: number): Terms {
   const { frames, noise, stored } = inputs;
   const fixed = mapValues(weights, stopGradient);
   const guess = guessCodes(problem, weights, frames);
@@ -43,13 +43,12 @@ export function refinedTerms(problem: Problem, weights: Tensors, inputs: Tensors
   const reconstruction = robustLogMean(distances(decoded, frames));
   // The mean squared response to these probes has the gradient of log det J'J.
   const probed = decode(weights, tf.add(codes, tf.mul(local.solve(noise), K('probe', 0.05))));
-  const volume = logMean(distances(probed, decoded));
-  const perFrame = tf.add(
-    tf.mul(reconstruction, (problem.components / 2) * K('rec', 1)),
-    tf.mul(volume, problem.latents / 2),
-  );
+  const responses = tf.reshape(distances(probed, decoded), [-1, problem.lags + 1]);
+  const prior = emphasis > 0.5 * problem.latents + 0.2 ? K('prior0', 1) : K('prior', 0);
+  const volume = tf.sum(tf.mul(tf.log(tf.mean(responses, 0)), [...Array<number>(problem.lags).fill(prior), 1]));
+  const perFrame = tf.add(tf.mul(reconstruction, emphasis), tf.mul(volume, problem.latents / 2 / (problem.lags + 1)));
   const following = logMean(tf.square(tf.sub(guess, stopGradient(codes))));
-  const { cost, prediction } = latentCost(problem, weights, inputs, codes);
+  const { cost, prediction } = latentCost(problem, weights, inputs, codes, prior);
   const loss = tf.addN([
     tf.mul(perFrame, problem.lags + 1),
     cost,
@@ -92,7 +91,7 @@ function gauge(codes: tf.Tensor): tf.Tensor {
 }
 
 /** The cost of the last latents given their causes, and of the earlier ones. */
-function latentCost({ latents, lags, drives }: Problem, weights: Tensors, inputs: Tensors, codes: tf.Tensor) {
+function latentCost({ latents, lags, drives }: Problem, weights: Tensors, inputs: Tensors, codes: tf.Tensor, prior = 1) {
   const windows = tf.reshape(tf.matMul(codes, inputs.basis, false, true), [-1, (lags + 1) * latents]);
   const now = tf.slice(windows, [0, lags * latents]);
   const past = lags > 0 ? [tf.slice(windows, [0, 0], [-1, lags * latents])] : [];
@@ -100,7 +99,7 @@ function latentCost({ latents, lags, drives }: Problem, weights: Tensors, inputs
   const residuals = tf.sub(now, predict(weights, causes));
   const masked = 'parents' in weights;
   let cost = masked && K('diag', 1) ? independentCost(residuals) : gaussianCost(residuals);
-  if (lags > 0) cost = tf.add(cost, gaussianCost(tf.sub(past[0], tf.mean(past[0], 0))));
+  if (lags > 0 && prior > 0) cost = tf.add(cost, tf.mul(gaussianCost(tf.sub(past[0], tf.mean(past[0], 0))), prior));
   return { cost, prediction: tf.mean(tf.log(tf.mean(tf.square(residuals), 0))) };
 }
 
@@ -108,7 +107,7 @@ function independentCost(residuals: tf.Tensor): tf.Tensor {
   const squares = tf.square(residuals);
   if (K('robust', 0) === 1)
     return tf.sum(tf.log(tf.mean(tf.sqrt(tf.add(squares, tf.mul(stopGradient(tf.mean(squares, 0)), 0.1))), 0)));
-  if (K('robust', 0) === 2) {
+  if (K('robust', 2) === 2) {
     const d = residuals.shape[1]!,
       nu = 4;
     const w = stopGradient(

@@ -23,7 +23,8 @@ export function sparsestBasis(sensitivities: Sensitivities, guess: Matrix, start
     return { cost: search.cost(sketch.scale * K('floor', 1e-3)), basis: search.basis };
   });
   if (K('verbose', 0)) console.log(searches.map((s) => s.cost.toFixed(1)).join(' '));
-  return searches.reduce((best, search) => (search.cost < best.cost ? search : best)).basis;
+  // The guess wins ties, so that the latents keep their order from one search to the next.
+  return searches.reduce((best, search) => (search.cost < best.cost - 1 ? search : best)).basis;
 }
 
 function summed(sensitivities: Sensitivities, random: Random): Sensitivities {

@@ -24,13 +24,13 @@ export const START: Stage = {
     const random = fit.random('stage');
     fit.weights = { ...newAutoencoder(fit.problem, random), ...newSmoothMechanism(fit.problem, random) };
   },
-  run: (fit) => trainTogether(fit, 'amortised', K('sa', 400), K('ra', 1.5e-2)),
+  run: (fit) => trainTogether(fit, 'amortised', K('sa', 400), K('ra', 1.5e-2), 0.3),
 };
 
 export const DENSE: Stage = {
   title: 'Refining the autoencoder',
   cost: 10,
-  run: (fit) => trainTogether(fit, 'refined', scaled(fit, K('sr', 2000)), K('rr', 1.5e-2)),
+  run: (fit) => trainTogether(fit, 'refined', scaled(fit, K('sr', 1700)), K('rr', 1.5e-2), K('wr', 0.3), K('er', 0.7) * fit.problem.latents),
 };
 
 export const SEARCH: Stage = { title: 'Solving for the sparsest basis', cost: 0.5, run: searchGraph };
@@ -39,7 +39,7 @@ export const REFIT: Stage = {
   title: 'Fitting a mechanism with every edge',
   cost: 2.5,
   begin: (fit) => fit.replaceMechanism(newSharpMechanism(fit.problem, fit.random('stage'))),
-  run: (fit) => trainMechanism(fit, scaled(fit, K('sd', 1200))),
+  run: (fit) => trainMechanism(fit, scaled(fit, K('sd', 1000))),
 };
 
 export const MASK: Stage = {
@@ -52,28 +52,34 @@ export const MASK: Stage = {
 export const SPARSE: Stage = {
   title: 'Refining under the graph',
   cost: 10,
-  run: (fit) => trainTogether(fit, 'refined', scaled(fit, K('sR', 2000)), K('rR', 6e-3)),
+  run: (fit) => trainTogether(fit, 'refined', scaled(fit, K('sR', 1200)), K('rR', 1e-2), K('wR', 0.05), K('eR', 1) * (0.6 + 0.2 * fit.problem.latents)),
 };
 
-const OPENING = [START, DENSE, SEARCH, REFIT, SEARCH];
-/** A fresh dense mechanism ends each round, so that an edge once dropped can come back. */
-const ROUND = [MASK, SPARSE, REFIT, SEARCH];
-const MOST_ROUNDS = K('rounds', 3);
+const PERSIST: Stage = {
+  title: 'Refining under the graph, for longer',
+  cost: 17,
+  run: (fit) => trainTogether(fit, 'refined', scaled(fit, 3000), 1.7e-2, 0.02, 0.6 * (0.6 + 0.2 * fit.problem.latents)),
+};
+
+/** The fit ends after any round but the first whose graph is settled. */
+const ROUNDS = [
+  [START, DENSE, SEARCH, REFIT, { ...SPARSE, title: 'Refining with the mechanism' }, SEARCH],
+  ...[SPARSE, PERSIST, PERSIST].map((refine) => [MASK, refine, REFIT, SEARCH]),
+];
 
 export async function runStages(fit: Fitting): Promise<void> {
   const { position } = fit;
-  const stages = [...OPENING, ...range(MOST_ROUNDS).flatMap(() => ROUND)];
-  const encoding = (fit.data.samples * fit.data.steps) / 100_000;
-  let done = 0;
-  for (const [index, stage] of stages.entries()) {
-    const inRound = (index - OPENING.length) % ROUND.length;
-    const isExtra = index > OPENING.length && inRound === 0;
-    if (isExtra && index === position.stage && isSettled(fit)) return;
-    // The time left is reckoned as if the current round were the last.
-    const end = index < OPENING.length ? OPENING.length + ROUND.length : index - inRound + ROUND.length;
-    const left = stages.slice(index, end).reduce((sum, { cost }) => sum + cost, encoding);
-    fit.stage = { title: stage.title, from: done, to: (done += ((1 - done) * stage.cost) / left) };
-    if (index === position.stage) await runStage(fit, stage);
+  const encoding = (fit.data.samples * fit.data.steps) / 120_000;
+  let [index, done] = [0, 0];
+  for (const [round, stages] of ROUNDS.entries()) {
+    if (round > 1 && index === position.stage && position.stageStep === 0 && isSettled(fit)) return;
+    // The time left is reckoned as if no round were to follow that need not.
+    const ahead = round === 0 ? [...stages, ...ROUNDS[1]] : stages;
+    for (const [i, stage] of stages.entries()) {
+      const left = ahead.slice(i).reduce((sum, { cost }) => sum + cost, encoding);
+      fit.stage = { title: stage.title, from: done, to: (done += ((1 - done) * stage.cost) / left) };
+      if (index++ === position.stage) await runStage(fit, stage);
+    }
   }
 }
 
@@ -86,19 +92,16 @@ export async function runStage(fit: Fitting, stage: Stage): Promise<void> {
   await fit.report(1);
 }
 
-/** Whether the graph is clear, and has no edge that the last round was trained without. */
-function isSettled(fit: Fitting): boolean {
-  const { graph } = fit.position.selections.at(-1)!;
-  const before = fit.position.selections.at(-2)!;
-  return (
-    graph.edgeCount.clear &&
-    countEdges(graph) <= countEdges(before.candidates) &&
-    countEdges(graph) >= 0.8 * countEdges(before.candidates)
-  );
+/** Whether the graph stands out well, and the last round was trained with all of its edges and few others. */
+function isSettled({ position: { selections } }: Fitting): boolean {
+  const [{ candidates }, { graph, gap }] = selections.slice(-2);
+  const trained = [...candidates.time, ...candidates.action].flat();
+  const isCovered = [...graph.time, ...graph.action].flat().every((edge, i) => edge <= trained[i]);
+  return gap >= 3 && isCovered && countEdges(graph) >= 0.7 * countEdges(candidates);
 }
 
 /** More latents need more steps. */
-const scaled = ({ problem }: Fitting, steps: number) => Math.round(steps * Math.min(1.5, 0.4 + 0.06 * problem.latents));
+const scaled = ({ problem }: Fitting, steps: number) => Math.round(steps * Math.max(1, 0.7 + 0.03 * problem.latents));
 
 /** For each latent, the causes that it may read: [latents, causes, 1]. */
 function candidateParents({ problem: { latents, lags, actions, causes }, position }: Fitting) {

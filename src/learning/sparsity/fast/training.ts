@@ -20,7 +20,7 @@ import { K } from './knob.js';
 import { amortisedTerms, mechanismTerms, refinedTerms, type Terms } from './objectives.js';
 
 /** Trains the autoencoder and a mechanism together. */
-export async function trainTogether(fit: Fitting, codes: 'amortised' | 'refined', steps: number, rate: number) {
+export async function trainTogether(fit: Fitting, codes: 'amortised' | 'refined', steps: number, rate: number, decay: number, emphasis = 0) {
   const { problem, basis } = fit;
   const { latents, lags, components, drives, trained } = problem;
   const visits = K('visits', 4);
@@ -33,6 +33,7 @@ export async function trainTogether(fit: Fitting, codes: 'amortised' | 'refined'
   let windows: number[];
   await descend(fit, steps, rate, {
     weights: fit.weightsOf('encoder', 'decoder', 'mechanism', ...(codes === 'amortised' ? ['posterior'] : [])),
+    decay,
     shapes: {
       frames: [frames, components],
       noise: [frames, components],
@@ -40,7 +41,7 @@ export async function trainTogether(fit: Fitting, codes: 'amortised' | 'refined'
       driving: [batch, drives],
       basis: basis.shape,
     },
-    objective: (weights, inputs) => (codes === 'amortised' ? amortisedTerms : refinedTerms)(problem, weights, inputs),
+    objective: (weights, inputs) => (codes === 'amortised' ? amortisedTerms : refinedTerms)(problem, weights, inputs, emphasis),
     feed(random) {
       // Each window comes back a few times in quick succession, so that its stored codes are still a good start.
       windows =
@@ -85,6 +86,7 @@ export async function trainMechanism(fit: Fitting, steps: number) {
 
 interface Task {
   readonly weights: HostTensors;
+  readonly decay?: number;
   readonly shapes: Shapes;
   objective(weights: Tensors, inputs: Tensors): Terms;
   feed(random: Random): Arrays;
@@ -95,11 +97,11 @@ const STEPS_A_REPORT = 50;
 const CURVES = ['reconstruction', 'prediction', 'following'];
 
 /** Of the many decoders that fit, the one with the smallest weights has codes closest to linear in the true latents. */
-const decayOf = (name: string) =>
+const decayOf = (name: string, decay: number, trained: number) =>
   /^decoder\.(weight|last)/.test(name)
-    ? K('wd', 0.3)
+    ? decay
     : /^mechanism\.(weight|last)/.test(name)
-      ? K('mwd', 0)
+      ? Math.min(1, 1000 / trained)
       : /^encoder\.(weight|last)/.test(name)
         ? K('ewd', 0)
         : 0;
@@ -114,7 +116,7 @@ async function descend(fit: Fitting, steps: number, peakRate: number, task: Task
       const { terms, gradients } = differentiate(weights, (current) =>
         task.objective({ ...current, ...mapValues(fit.weightsOf('parents'), constant) }, inputs),
       );
-      return { ...terms, ...soapUpdate(state, gradients, inputs.rate, decayOf) };
+      return { ...terms, ...soapUpdate(state, gradients, inputs.rate, (name) => decayOf(name, task.decay ?? 0, fit.problem.trained)) };
     },
   });
   Object.assign(stepper.arrays, fit.optimiser);

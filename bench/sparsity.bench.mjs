@@ -1,0 +1,88 @@
+// The paper's Table 1, from data alone and without the edge count, and the fast estimator's time and memory against the
+// PyTorch study. SEEDS=0,1 GRAPHS=time-2 PARTS=fast,dense,study SAMPLES=200000 THREADS=2 choose what runs.
+import { readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { EXECUTABLE, PYTHON, ROOT, run, SCRATCH, table, untangle } from './measure.mjs';
+
+const EDGES = { 'action-1': 10, 'action-2': 12, 'time-1': 20, 'time-2': 32 };
+const list = (name, otherwise) => process.env[name]?.split(',') ?? otherwise;
+const seeds = list('SEEDS', ['0', '1', '2', '3', '4']);
+const graphs = list('GRAPHS', Object.keys(EDGES));
+const parts = list('PARTS', ['fast', 'dense', 'study']);
+const { SAMPLES = '200000', THREADS = '2' } = process.env;
+
+const PEAK_FILE = path.join(SCRATCH, 'peak');
+const RECORD_PEAK = `import { writeFileSync } from 'node:fs';
+  process.on('exit', () => writeFileSync(${JSON.stringify(PEAK_FILE)}, String(process.resourceUsage().maxRSS)));`;
+
+/** The model file is for the scores: no estimator sees it, nor the true latents. */
+function train(estimator, model, data, seed) {
+  const out = path.join(SCRATCH, 'run');
+  const { stdout, ms } = run(process.execPath, [
+    `--import=data:text/javascript,${encodeURIComponent(RECORD_PEAK)}`,
+    ...[EXECUTABLE, 'train', model, '--data', data, '--estimator', estimator, '--out', out],
+    ...['--seed', seed, '--threads', THREADS, '--json'],
+  ]);
+  rmSync(out, { recursive: true });
+  const { scores, fit } = JSON.parse(stdout);
+  return { ...scores, good: fit.good, seconds: ms / 1000, megabytes: Number(readFileSync(PEAK_FILE, 'utf8')) / 1024 };
+}
+
+function study(graph, data, seed) {
+  const { stdout, ms } = run(PYTHON, [path.join(ROOT, 'bench/sparsity-baseline.py'), data, `${EDGES[graph]}`, seed]);
+  return { seconds: ms / 1000, megabytes: JSON.parse(stdout).kilobytes / 1024 };
+}
+
+const results = [];
+for (const graph of graphs) {
+  const model = path.join(ROOT, `examples/benchmark-${graph}.ident`);
+  for (const seed of seeds) {
+    const data = path.join(SCRATCH, `${graph}-${seed}`);
+    untangle('simulate', model, '--samples', SAMPLES, '--seed', seed, '--out', data);
+    // The study takes the same steps on any data, so one seed times it.
+    for (const part of parts.filter((part) => part !== 'study' || seed === seeds[0])) {
+      const result = part === 'study' ? study(graph, data, seed) : train(part, model, data, seed);
+      results.push({ graph, seed, part, ...result });
+      console.error(JSON.stringify(results.at(-1), (_, value) => (Array.isArray(value) ? undefined : value)));
+    }
+    rmSync(data, { recursive: true });
+  }
+}
+
+const valuesOf = (graph, part, key) => results.filter((r) => r.graph === graph && r.part === part).map((r) => r[key]);
+const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+function spread(values, digits) {
+  if (!values.every(Number.isFinite)) return '';
+  const deviation = Math.sqrt(mean(values.map((value) => (value - mean(values)) ** 2)));
+  return `${mean(values).toFixed(digits)} ± ${deviation.toFixed(digits)}`;
+}
+
+table(
+  `Mechanism sparsity: ${SAMPLES} samples, seeds ${seeds.join(', ')}`,
+  ['graph', 'estimator', 'SHD', 'MCC', 'R_con', 'R', 'fits called good'],
+  graphs.flatMap((graph) =>
+    parts
+      .filter((part) => part !== 'study')
+      .map((part) => [
+        graph,
+        part,
+        spread(valuesOf(graph, part, 'shd'), 1),
+        ...['mcc', 'rCon', 'r'].map((score) => spread(valuesOf(graph, part, score), 3)),
+        `${valuesOf(graph, part, 'good').filter(Boolean).length} of ${seeds.length}`,
+      ]),
+  ),
+);
+
+if (parts.includes('fast')) {
+  const compared = parts.includes('study');
+  table(
+    `The fast estimator's whole command on ${THREADS} threads`,
+    ['graph', 'mean s', 'longest s', 'peak MB', ...(compared ? ['study s', 'study MB', 'time ratio'] : [])],
+    graphs.map((graph) => {
+      const seconds = valuesOf(graph, 'fast', 'seconds');
+      const [theirs] = valuesOf(graph, 'study', 'seconds');
+      const baseline = compared ? [theirs, ...valuesOf(graph, 'study', 'megabytes'), mean(seconds) / theirs] : [];
+      return [graph, mean(seconds), Math.max(...seconds), Math.max(...valuesOf(graph, 'fast', 'megabytes')), ...baseline];
+    }),
+  );
+}
