@@ -12,7 +12,7 @@ const editor = editorSession({ files: { 'push.ident': MODEL } });
 const inRun = (name = '') => path.join(editor.workspace, 'runs/push-constrained-0', name);
 let panel;
 
-const row = (name) => editor.page.locator('.pane-body .monaco-list-row', { hasText: name });
+const row = (name) => editor.page.getByRole('tree', { name: 'Runs' }).locator('.monaco-list-row', { hasText: name });
 const lastStep = async () => {
   const label = await panel.locator('[aria-label^="Loss terms"]').getAttribute('aria-label');
   return Number(/up to step (\d+)/.exec(label)[1]);
@@ -88,8 +88,11 @@ test('a run from a terminal is listed, and can be compared', async () => {
   await editor.command('Untangle: Compare Runs');
   await editor.page.locator('.quick-input-title', { hasText: 'Compare Runs' }).waitFor();
   await editor.page.keyboard.press('Enter');
-  const comparison = await editor.webview('table');
-  expect((await comparison.locator('tbody th').allTextContents()).sort()).toEqual(['baseline', 'push-constrained-0']);
+  const comparison = await editor.webview('#summary table');
+  expect((await comparison.locator('#summary tbody th').allTextContents()).sort()).toEqual([
+    'baseline',
+    'push-constrained-0',
+  ]);
 });
 
 test('a run does not outlive an editor that is killed', async () => {
@@ -97,4 +100,5 @@ test('a run does not outlive an editor that is killed', async () => {
   process.kill(Number(ps('ppid', pid)), 'SIGKILL');
   await until('the process to end', () => hasEnded(pid));
   expect(existsSync(inRun('result.json'))).toBe(false);
+  await until('the editor to notice', () => editor.errors.splice(0).join().includes('terminated unexpectedly'));
 });

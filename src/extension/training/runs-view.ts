@@ -45,6 +45,7 @@ export function runItem({ folder, name, state }: ListedRun): TreeItem & { descri
     iconPath: look
       ? new ThemeIcon(look.icon, new ThemeColor(look.colour))
       : new ThemeIcon(status === 'running' ? 'loading~spin' : 'debug-pause'),
+    accessibilityInformation: { label: `${name}, ${describe(state!)}` },
     contextValue: result ? 'finished' : status,
     command: { command: 'untangle.openRun', title: 'Open Run', arguments: [uri] },
   };

@@ -1,10 +1,13 @@
 // A learned graph as a model file, so that its analysis says which of the learned latents are identified.
 import { quoteName, splitElement, writeName, writeNames } from '../../language/names.js';
-import type { Graphs } from '../estimator.js';
+import type { LearnedGraph } from '../estimator.js';
 import type { ActionGroup } from './run-files.js';
 import { LEARNED, learnedNames } from './run-words.js';
 
-export function learnedModel({ time, action }: Graphs, actions: readonly ActionGroup[]): string {
+export function learnedModel(
+  { time, action, edgeCount }: Omit<LearnedGraph, 'strengths'>,
+  actions: readonly ActionGroup[],
+): string {
   const latents = learnedNames(time.length);
   const edges = (parents: readonly string[], graph: number[][]) =>
     parents.flatMap((parent, column) => {
@@ -13,6 +16,7 @@ export function learnedModel({ time, action }: Graphs, actions: readonly ActionG
     });
   return [
     `# The graph that this run learned. ${LEARNED}[i] is column i of z_hat.npy, counting from 1.`,
+    ...(edgeCount?.clear === false ? [`# The number of edges was not clear. ${edgeCount.reason}`] : []),
     `latent ${LEARNED}[${latents.length}]`,
     ...declarations(actions),
     '',

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { InputError } from '../../model/input-error.js';
 import type { Observations, SparsitySettings } from '../estimator.js';
 import type { EstimatorName, TrainingSettings } from '../methods.js';
-import { DEFAULT_PENALTY, DENSE_ITERATIONS, RECIPES, type Size, type VaeSettings } from '../sparsity/vae/recipes.js';
+import { RECIPES, SMALL_DENSE, USUAL_PENALTY, type Size, type VaeSettings } from '../sparsity/vae/recipes.js';
 
 export type SettingOptions = Partial<VaeSettings> & { readonly estimator: EstimatorName; readonly size?: Size };
 
@@ -49,18 +49,19 @@ export function settingsOf(options: SettingOptions, data: Observations): Trainin
   const threads = options.threads ?? Math.min(availableParallelism(), size === 'published' ? Infinity : USUAL_THREADS);
   const common: SparsitySettings = { latents, lags, edges, edgesTime, edgesAction, seed, engine, threads };
   if (estimator === 'fast') return common;
-  const recipe = RECIPES[size ?? 'small'];
+  const recipe = estimator === 'dense' && size !== 'published' ? SMALL_DENSE : RECIPES[size ?? 'small'];
   const rate = options.rate ?? recipe.rate;
   return {
     ...common,
     ...recipe,
-    iterations:
-      options.iterations ?? (estimator === 'dense' && size !== 'published' ? DENSE_ITERATIONS : recipe.iterations),
+    iterations: options.iterations ?? recipe.iterations,
     batch: options.batch ?? recipe.batch,
     ...(options.width && { width: options.width, mechanismWidth: options.width }),
     rate,
     finalRate: recipe.finalRate * (rate / recipe.rate),
-    ...(estimator === 'penalty' && { penalty: options.penalty ?? DEFAULT_PENALTY }),
+    ...(estimator === 'penalty' && {
+      penalty: options.penalty ?? USUAL_PENALTY[data.steps > 1 ? 'sequences' : 'singleSteps'],
+    }),
   };
 }
 

@@ -63,6 +63,7 @@ export const RECIPES: Readonly<Record<Size, Recipe>> = {
   },
 };
 
-/** Without a graph to sharpen, the small model is done sooner. */
-export const DENSE_ITERATIONS = 5000;
-export const DEFAULT_PENALTY = 0.02;
+/** With no basis to turn, the small model is done sooner, and fits better with gentler steps. */
+export const SMALL_DENSE: Recipe = { ...RECIPES.small, iterations: 4500, rate: 5e-3, latentVariance: 0.005 };
+/** The bound is per observed number, so an edge weighs less in it the more frames an example has. */
+export const USUAL_PENALTY = { singleSteps: 0.08, sequences: 0.03 };
