@@ -31,8 +31,7 @@ async function measure(name, text) {
     await editor.openFile(name);
     await editor.command('Untangle: Show Analysis');
     const panel = await editor.webview('#mask');
-    await page.locator('.view-line', { hasText: /^latent\sx$/ }).click();
-    await page.keyboard.press('End');
+    await editor.goTo(1, 'latent x'.length + 1);
 
     const lastRedraw = () => panel.locator('body').evaluate(() => performance.getEntriesByName('redraw')[0].duration);
     const [redraws, waits] = [[], []];

@@ -23,6 +23,7 @@ const editor = editorSession({
     'arm.ident': ARM,
     'claim.ident': `${PAIR}expect identified all\n`,
     'design.ident': PAIR,
+    'next.ident': 'latent x, y\nnext x = sin(x * y)\nnext y = sin(y)\n',
     'names.ident': 'latent alpha, beta\nalpha -> alpha\nbetta -> beta\nnudge -> alpha\n',
     'merge.ident': 'latent u, v, w\nobserve o = [u + v; u - v; u + 2 * v; w]\nexpect independent D\n',
     'split.ident': 'latent u, v\nfactor both = u, v\nobserve o = [u; 2 * u; v; 3 * v]\nexpect identifiable D\n',
@@ -156,6 +157,18 @@ describe('the panel', () => {
 });
 
 describe('the text', () => {
+  test('an edge that `next` implies is not toggled, and a message says why', async () => {
+    await editor.openFile('next.ident');
+    const before = editor.saved('next.ident');
+    await editor.webview('#time-variability .good');
+    const [edges, onCell] = await cell('time-edges', 0, 1, [2, 2]);
+    await edges.dblclick(onCell);
+    await editor.notification('next');
+    expect(editor.saved('next.ident')).toBe(before);
+    await editor.command('Notifications: Clear All Notifications');
+    await editor.command('View: Focus First Editor Group');
+  });
+
   test('a hover says whether a latent is identified', async () => {
     await editor.openFile('arm.ident');
     await eventually(editor.status).toContain('2 of 4 identified');
