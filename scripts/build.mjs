@@ -23,17 +23,22 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   // Split into chunks, so that a command loads only the code that it runs. Chunks lie beside the entries, so
   // `new URL('./NAME.js', import.meta.url)` finds an entry from any of them.
-  build({
-    ...node,
-    entryPoints: entries('src').filter((entry) => !isExtension(entry)),
-    format: 'esm',
-    splitting: true,
-    chunkNames: 'chunk-[hash]',
-    banner: {
-      // What the bundled CommonJS libraries expect to find.
-      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url), __filename = import.meta.filename;",
-    },
-  }),
+  // Each entry is split on its own, since chunks shared between entries would be many more files to load.
+  ...entries('src')
+    .filter((entry) => !isExtension(entry))
+    .map((entry) =>
+      build({
+        ...node,
+        entryPoints: [entry],
+        format: 'esm',
+        splitting: true,
+        chunkNames: 'chunk-[hash]',
+        banner: {
+          // What the bundled CommonJS libraries expect to find.
+          js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url), __filename = import.meta.filename;",
+        },
+      }),
+    ),
   // The extension host loads CommonJS.
   build({ ...node, entryPoints: entries('src').filter(isExtension), format: 'cjs', outExtension: { '.js': '.cjs' } }),
   build({

@@ -27,7 +27,6 @@ export interface CheckOptions {
   readonly strict?: boolean;
   /** The orders n of Type H_n to decide beside 2, 3 and those that claims name. */
   readonly orders?: readonly number[];
-  readonly files?: ModelFiles;
 }
 
 export function checkText(

@@ -1,13 +1,7 @@
 import type { Command } from 'commander';
-import { InputError } from '../model/input-error.js';
-import type { CheckedFile, CheckFileOptions } from '../workspace/check-file.js';
 import { fraction, positiveNumber, wholeNumber } from './arguments.js';
 import { addGraphOptions } from './graph-options.js';
-
-interface Options extends CheckFileOptions {
-  readonly json?: boolean;
-  readonly sarif?: boolean | string;
-}
+import type { CheckArguments } from './run-check.js';
 
 export function addCheckCommand(program: Command): void {
   const command = program
@@ -17,7 +11,9 @@ export function addCheckCommand(program: Command): void {
     .option('--json', 'print one JSON array, with a report for each file')
     .option('--sarif [file]', 'write the diagnostics as SARIF, to standard output if no file is named')
     .option('--strict', 'treat a claim that is unknown as an error');
-  addCheckOptions(command).action(check);
+  addCheckOptions(command).action(async (targets: string[], options: CheckArguments) => {
+    await (await import('./run-check.js')).runCheck(targets, options);
+  });
 }
 
 /** The options of every command that checks a file. The parsed options are then a `CheckFileOptions`. */
@@ -34,35 +30,4 @@ export function addCheckOptions(command: Command): Command {
       text.split(',').map(wholeNumber(2)),
     );
   return addGraphOptions(command);
-}
-
-async function check(targets: string[], options: Options): Promise<void> {
-  if (options.json && options.sarif === true)
-    throw new InputError('With --json, --sarif needs a file to write to.', 'usage');
-  if (typeof options.sarif === 'string' && !/\.(sarif|json)$/i.test(options.sarif)) {
-    throw new InputError(`--sarif would overwrite ${options.sarif}. Name a .sarif file, or put --sarif last.`, 'usage');
-  }
-  const { checkFile, modelsAt } = await import('../workspace/check-file.js');
-  const text = options.json || options.sarif === true ? undefined : await import('./check-text.js');
-  const checked: CheckedFile[] = [];
-  let unopened = 0;
-  for (const file of targets.flatMap(modelsAt)) {
-    try {
-      checked.push(await checkFile(file, options));
-      if (text) console.log(`${checked.length > 1 ? '\n' : ''}${text.reportText(checked.at(-1)!)}`);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      console.error(`error: ${error.message}`);
-      unopened++;
-    }
-  }
-  const reports = checked.map(({ report }) => report);
-  if (options.json) {
-    const { publicReport } = await import('../analysis/public-report.js');
-    console.log(JSON.stringify(reports.map(publicReport)));
-  }
-  if (options.sarif)
-    await (await import('./sarif.js')).writeSarif(reports, options.sarif === true ? undefined : options.sarif);
-  const hasErrors = reports.some(({ diagnostics }) => diagnostics.some(({ severity }) => severity === 'error'));
-  process.exitCode = unopened > 0 ? 2 : Number(hasErrors);
 }

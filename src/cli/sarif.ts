@@ -1,12 +1,12 @@
 // Diagnostics as SARIF 2.1.0, which code-scanning services show beside the source.
-import { writeFile } from 'node:fs/promises';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Diagnostic, Report } from '../analysis/report.js';
 
 /** To the file, or else to standard output. */
-export async function writeSarif(reports: readonly Report[], file?: string): Promise<void> {
+export function writeSarif(reports: readonly Report[], file?: string): void {
   const results = reports.flatMap((report) =>
     report.diagnostics.map((diagnostic) => resultOf(report.file, diagnostic)),
   );
@@ -26,7 +26,7 @@ export async function writeSarif(reports: readonly Report[], file?: string): Pro
     null,
     2,
   );
-  if (file) await writeFile(file, `${log}\n`);
+  if (file) writeFileSync(file, `${log}\n`);
   else console.log(log);
 }
 

@@ -1,4 +1,5 @@
 import type { Rational } from '../math/rational.js';
+import { InputError } from './input-error.js';
 import type { Network } from './network.js';
 
 /**
@@ -8,6 +9,13 @@ import type { Network } from './network.js';
 export interface ModelFiles {
   matrix(path: string): LoadedMatrix;
   network(path: string): Network;
+}
+
+/** For a text that lies in no folder. */
+export const NO_FILES: ModelFiles = { matrix: refuse, network: refuse };
+
+function refuse(path: string): never {
+  throw new InputError(`Save the model first: ${path} is looked for beside it.`);
 }
 
 /** Row by row. A one-dimensional array is one column. */

@@ -8,8 +8,8 @@ import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { NeedsDecision } from '../formats/needs-decision.js';
 import { Budget } from '../math/budget.js';
 import { InputError } from '../model/input-error.js';
+import { NO_FILES } from '../model/model-files.js';
 import type { Finding } from '../model/model.js';
-import { diskFiles } from './disk-files.js';
 import { isGraphFile, readModelSource } from './model-source.js';
 
 export interface CheckFileOptions extends GraphOptions, Pick<CheckOptions, 'seed' | 'tolerance' | 'strict' | 'orders'> {
@@ -28,8 +28,10 @@ export async function checkFile(file: string, options: CheckFileOptions = {}): P
   const start = { start: 0, end: 0 };
   try {
     const { text, notes } = await readModelSource(file, options);
+    // The readers of arrays and networks take longer to load than a small model takes to check.
+    const files = /load|onnx/i.test(text) ? (await import('./disk-files.js')).diskFiles(file) : NO_FILES;
     const budget = Budget.ofSeconds(options.budget ?? DEFAULT_BUDGET_SECONDS);
-    const { report } = checkText(text, { ...options, file, budget, files: diskFiles(file) });
+    const { report } = checkText(text, { ...options, file, budget, files });
     if (!isGraphFile(file)) return { report, text };
     const findings = [
       ...notes.map((message): Finding => ({ severity: 'info', code: 'graph-reading', message, span: start })),

@@ -1,11 +1,12 @@
 import { expect } from 'vitest';
 import { checkText } from '../../src/analysis/check.js';
 import { publicReport } from '../../src/analysis/public-report.js';
+import { NO_FILES } from '../../src/model/model-files.js';
 import { Budget } from '../../src/math/budget.js';
 
 /** The report of a model that may have errors, with time to spare. */
 export function reportOf(text: string, options = {}) {
-  return checkText(text, { file: 'model.ident', files: undefined, budget: Budget.ofSeconds(100), ...options }).report;
+  return checkText(text, { file: 'model.ident', files: NO_FILES, budget: Budget.ofSeconds(100), ...options }).report;
 }
 
 /** The public report of a model that reads without errors. */

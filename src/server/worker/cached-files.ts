@@ -1,6 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { InputError } from '../../model/input-error.js';
-import type { ModelFiles } from '../../model/model-files.js';
+import { NO_FILES, type ModelFiles } from '../../model/model-files.js';
 import { diskFiles } from '../../workspace/disk-files.js';
 import type { ModelInput } from './jobs.js';
 
@@ -16,8 +15,8 @@ const cache = new Map<string, Entry>();
 
 /** A model's files, parsed once for as long as they stay the same, not at every keystroke. */
 export function cachedFiles({ path, allowedFolders }: ModelInput, onRead: (file: string) => void): ModelFiles {
-  function get<Value>(kind: string, name: string, read: (files: ModelFiles) => Value): Value {
-    if (path === undefined) throw new InputError(`Save the model first: ${name} is looked for beside it.`);
+  if (path === undefined) return NO_FILES;
+  const get = <Value>(kind: string, name: string, read: (files: ModelFiles) => Value): Value => {
     const key = JSON.stringify([kind, name, path, allowedFolders]);
     let entry = cache.get(key);
     cache.delete(key);
@@ -35,7 +34,7 @@ export function cachedFiles({ path, allowedFolders }: ModelInput, onRead: (file:
     cache.set(key, entry);
     if (cache.size > MOST_ENTRIES) cache.delete(cache.keys().next().value!);
     return entry.value as Value;
-  }
+  };
   return {
     matrix: (name) => get('matrix', name, (files) => files.matrix(name)),
     network: (name) => get('network', name, (files) => files.network(name)),
