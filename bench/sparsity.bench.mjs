@@ -82,7 +82,13 @@ if (parts.includes('fast')) {
       const seconds = valuesOf(graph, 'fast', 'seconds');
       const [theirs] = valuesOf(graph, 'study', 'seconds');
       const baseline = compared ? [theirs, ...valuesOf(graph, 'study', 'megabytes'), mean(seconds) / theirs] : [];
-      return [graph, mean(seconds), Math.max(...seconds), Math.max(...valuesOf(graph, 'fast', 'megabytes')), ...baseline];
+      return [
+        graph,
+        mean(seconds),
+        Math.max(...seconds),
+        Math.max(...valuesOf(graph, 'fast', 'megabytes')),
+        ...baseline,
+      ];
     }),
   );
 }

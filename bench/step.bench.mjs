@@ -9,7 +9,16 @@ const { THREADS = '1,2', STEPS = '12' } = process.env;
 const WARM_UP = 2;
 
 const data = path.join(SCRATCH, 'step-data');
-untangle('simulate', path.join(ROOT, 'examples/benchmark-time-1.ident'), '--samples', '2048', '--seed', '0', '--out', data);
+untangle(
+  'simulate',
+  path.join(ROOT, 'examples/benchmark-time-1.ident'),
+  '--samples',
+  '2048',
+  '--seed',
+  '0',
+  '--out',
+  data,
+);
 rmSync(path.join(data, 'z.npy'));
 
 /** The curves have a point for each step at this size, so their times include all that a run does between steps. */

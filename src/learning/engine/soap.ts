@@ -3,12 +3,7 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { hostTensor, sizeOf, tf, type Arrays, type HostTensors, type Shape, type Tensors } from './tensors.js';
 
-const [BETA1, BETA2, COVARIANCE_DECAY, LARGEST_GRADIENT] = [
-  +(process.env.b1 ?? 0.85),
-  +(process.env.b2 ?? 0.99),
-  0.98,
-  10,
-];
+const [BETA1, BETA2, COVARIANCE_DECAY, LARGEST_GRADIENT] = [0.85, 0.99, 0.98, 10];
 
 /** The sides of a weight (or of each in a stack) that are worth a basis of their own. */
 const sidesOf = (shape: Shape) =>
@@ -79,7 +74,7 @@ export function soapUpdate(
 
 /** Renews the bases when that is due: often at first, while the covariances still move. */
 export function refreshSoap(arrays: Arrays, weights: HostTensors, stepsTaken: number): void {
-  if (stepsTaken % +(process.env.refresh ?? 150) !== 0 && ![4, 16, 50].includes(stepsTaken)) return;
+  if (stepsTaken % 150 !== 0 && ![4, 16, 50].includes(stepsTaken)) return;
   for (const [name, { shape }] of Object.entries(weights)) {
     for (const { side, length } of sidesOf(shape)) {
       const covariances = arrays[`soap.covariance.${side}.${name}`];

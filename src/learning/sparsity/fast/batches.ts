@@ -6,7 +6,7 @@ import { mapValues, type HostTensors, type Tensors, type tf } from '../../engine
 export type RowFunction = (rows: Float32Array, fixed?: HostTensors) => Promise<Float32Array>;
 
 /** Few enough for a batch's Jacobians to stay in the processor's cache. */
-const BATCH = +(process.env.rowbatch ?? 512);
+const BATCH = 512;
 
 export async function compileRows(
   engine: Engine,

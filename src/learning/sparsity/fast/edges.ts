@@ -1,7 +1,7 @@
 // From the size of each effect to a graph.
 import { range } from '../../../math/partition.js';
+import { mean } from '../../../scores/products.js';
 import type { EdgeCount, Graphs, LearnedGraph, SparsitySettings } from '../../estimator.js';
-import { K } from './knob.js';
 
 export interface Selection {
   readonly graph: LearnedGraph & { readonly edgeCount: EdgeCount };
@@ -9,19 +9,23 @@ export interface Selection {
   readonly candidates: Graphs;
   /** The weakest kept edge over the strongest dropped one. */
   readonly gap: number;
-  readonly effects: Graphs;
+  /** The largest effect that was dropped, as a share of the largest of all. */
+  readonly dropped: number;
 }
 
-export type Budgets = Pick<SparsitySettings, 'edges' | 'edgesTime' | 'edgesAction'>;
+type Budgets = Pick<SparsitySettings, 'edges' | 'edgesTime' | 'edgesAction'>;
 
-export const countEdges = ({ time, action }: Graphs): number => [...time, ...action].flat().filter(Boolean).length;
+export const entriesOf = ({ time, action }: Graphs): number[] => [...time, ...action].flat();
+export const countEdges = (graphs: Graphs): number => entriesOf(graphs).filter(Boolean).length;
 
 /** Kept and dropped edges lie well apart from this ratio on. */
 const CLEAR_GAP = 2.5;
+/** A dropped effect above this share of the largest is no mere error of the networks, whatever the gap. */
+export const LARGEST_DROPPED = 0.15;
 /** Against the largest effect, what lies below this is the networks' own error, however good the fit. */
-const RESOLUTION = K('res', 0.01);
+const RESOLUTION = 0.01;
 /** An effect so many times its background is beyond doubt, and one this many times it is a candidate. */
-const [CERTAIN, DOUBTFUL] = [K('certain', 6), K('doubt', 2)];
+const [CERTAIN, DOUBTFUL] = [6, 2];
 
 /** Keeps the edges that stand out most from their background: as many as the budgets say, or all above a gap. */
 export function selectEdges(effects: Graphs, timed: boolean, { edges, edgesTime, edgesAction }: Budgets): Selection {
@@ -47,18 +51,21 @@ export function selectEdges(effects: Graphs, timed: boolean, { edges, edgesTime,
   const gap = Math.min(...parts.map((part) => part.gap));
   const given = edges !== undefined || parts.every(({ count }) => count !== undefined);
   const kept = countEdges(graph);
+  const [sizes, present] = [entriesOf(effects), entriesOf(graph)];
+  const dropped = Math.max(0, ...sizes.filter((_, i) => !present[i])) / Math.max(1e-9, ...sizes);
   const reason =
     kept === scores.flat().length
       ? `All ${kept} possible edges are kept.`
-      : `The weakest of the ${kept} kept edges is ${gap.toFixed(1)} times as strong as the strongest dropped one.`;
+      : `The weakest of the ${kept} kept edges stands out ${gap.toFixed(1)} times as much as any dropped one, ` +
+        `and no dropped effect is above ${Math.ceil(100 * dropped)}% of the largest.`;
   return {
     gap,
-    effects: K('raw', 0) ? effects : each((s) => s / 100),
+    dropped,
     candidates: each((score, threshold) => +(score > (given ? Math.min(threshold, DOUBTFUL) : DOUBTFUL))),
     graph: {
       ...graph,
       strengths: each((score, threshold) => 1 / (1 + (threshold / score) ** 3)),
-      edgeCount: { source: given ? 'given' : 'data', clear: gap >= CLEAR_GAP, reason },
+      edgeCount: { source: given ? 'given' : 'data', clear: gap >= CLEAR_GAP && dropped <= LARGEST_DROPPED, reason },
     },
   };
 }
@@ -85,9 +92,11 @@ function overBackground(effects: number[][]): number[][] {
 
 /** The top of the lower cluster, when rising values are split into the two tightest (Otsu's method). */
 function splitInTwo(sorted: number[]): number {
-  const mean = sorted.reduce((a, b) => a + b) / sorted.length;
+  const centre = mean(sorted);
   let below = 0;
-  const separations = sorted.slice(0, -1).map((value, i) => (below += value - mean) ** 2 / ((i + 1) * (sorted.length - i - 1)));
+  const separations = sorted
+    .slice(0, -1)
+    .map((value, i) => (below += value - centre) ** 2 / ((i + 1) * (sorted.length - i - 1)));
   return sorted[Math.max(0, separations.indexOf(Math.max(...separations)))];
 }
 

@@ -1,8 +1,8 @@
 // Mechanism sparsity in under a minute: fit a dense model, solve for its sparsest basis, refit, and solve again.
+import { inverse, Matrix } from 'ml-matrix';
 import { openEngine } from '../../engine/engine.js';
 import { constant, mapValues, tf, type Tensors } from '../../engine/tensors.js';
 import { exportOnnx } from '../../engine/write-onnx.js';
-import { inverse, Matrix } from 'ml-matrix';
 import type { Estimator, Networks } from '../../estimator.js';
 import { Fitting } from './fitting.js';
 import { inferLatents } from './inference.js';
@@ -51,6 +51,6 @@ function exportNetworks(fit: Fitting): Networks {
     decoder: exportOnnx(({ z }) => ({ x: restore(problem.projection, decode(weights(), tf.matMul(z, toCodes))) }), {
       z: [problem.latents],
     }),
-    note: 'The encoder leaves nothing out: it holds the Gauss-Newton steps through the decoder that gave the latents.',
+    note: 'The encoder leaves nothing out: it holds the corrections and the Gauss-Newton step through the decoder that gave the latents.',
   };
 }

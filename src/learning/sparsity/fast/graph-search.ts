@@ -2,13 +2,12 @@
 import { inverse, Matrix } from 'ml-matrix';
 import { range } from '../../../math/partition.js';
 import { gather } from './batches.js';
-import { covarianceRoot, unmixing } from './one-way-mixing.js';
 import { contrastsOf } from './contrasts.js';
 import { selectEdges } from './edges.js';
 import { curvatureOf, edgeEffects } from './effects.js';
-import { measureFit } from './quality.js';
 import type { Fitting } from './fitting.js';
-import { K } from './knob.js';
+import { covarianceRoot, unmixing } from './one-way-mixing.js';
+import { measureFit } from './quality.js';
 import { measureSensitivities, turnSensitivities } from './sensitivities.js';
 import { sparsestBasis } from './sparsest-basis.js';
 
@@ -27,7 +26,7 @@ export async function searchGraph(fit: Fitting): Promise<void> {
   const now = Matrix.from1DArray(count, latents, effects);
   const root = covarianceRoot(now.clone().center('column'));
   const white = turnSensitivities(measured, inverse(root));
-  const sparsest = sparsestBasis(white, unitRows(root), K('starts', 4), random);
+  const sparsest = sparsestBasis(white, unitRows(root), random);
   const turned = turnSensitivities(white, sparsest);
   const selection = selectEdges(edgeEffects(turned, contrasts, actions), lags > 0, fit.settings);
 

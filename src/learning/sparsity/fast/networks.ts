@@ -1,7 +1,6 @@
 // The three small networks. All weights live in one record, under names such as `decoder.weight1`.
 import type { Random } from '../../../math/random.js';
 import { hostTensor, tf, type HostTensor, type HostTensors, type Tensors } from '../../engine/tensors.js';
-import { K } from './knob.js';
 import type { Problem } from './problem.js';
 
 export const LEAK = 0.2;
@@ -46,7 +45,7 @@ function perceptron(weights: Tensors, name: string, input: tf.Tensor, activation
 
 /** Both halves start as principal components. `posterior` is the log of each code's uncertainty. */
 export function newAutoencoder({ latents, components, projection }: Problem, random: Random): HostTensors {
-  const width = K('width', Math.max(32, 8 * Math.ceil(0.6 * latents)));
+  const width = Math.max(32, 8 * Math.ceil(0.6 * latents));
   const diagonal = (rows: number, columns: number, entry: (i: number) => number) =>
     hostTensor([rows, columns], (i) => (Math.floor(i / columns) === i % columns ? entry(i % columns) : 0));
   return {
@@ -91,8 +90,8 @@ function newPerceptron(name: string, skip: HostTensor, widths: number[], random:
 
 /** A dense mechanism whose first units bend sharply along single causes: the usual weights never learn fast waves. */
 export function newSharpMechanism({ causes, latents }: Problem, random: Random): HostTensors {
-  const units = Math.min(256, Math.max(48, K('units', 12) * causes));
-  const weights = newPerceptron('mechanism', hostTensor([causes, latents]), [units, K('sharpw', 64)], random);
+  const units = Math.min(256, Math.max(48, 12 * causes));
+  const weights = newPerceptron('mechanism', hostTensor([causes, latents]), [units, 64], random);
   const onAxis = (i: number) => Math.floor(i / units) === (i % units) % causes;
   weights['mechanism.weight0'] = hostTensor([causes, units], (i) => (onAxis(i) ? 3 : 0) + 0.02 * random.normal());
   weights['mechanism.bias0'] = hostTensor([units], () => random.uniform(-6, 6));
@@ -102,16 +101,16 @@ export function newSharpMechanism({ causes, latents }: Problem, random: Random):
 /** One small network for each latent, which sees that latent's parents only: `parents` is [latents, causes, 1]. */
 export function newMaskedMechanism(parents: HostTensor, random: Random): HostTensors {
   const [latents, causes] = parents.shape;
-  const width = K('maskw', 24);
+  const width = 24;
   const normal = (shape: number[], spread: number) => hostTensor(shape, () => spread * random.normal());
   const count = (latent: number) =>
     parents.data.subarray(latent * causes, (latent + 1) * causes).reduce((a, b) => a + b);
-  const spread = (i: number) => K('maskinit', 1.5) * Math.max(1, count(Math.floor(i / (causes * width)))) ** -0.5;
+  const spread = (i: number) => 1.5 * Math.max(1, count(Math.floor(i / (causes * width)))) ** -0.5;
   return {
     parents,
     'mechanism.skip': hostTensor([latents, causes]),
     'mechanism.weight0': hostTensor([latents, causes, width], (i) => spread(i) * random.normal()),
-    'mechanism.bias0': normal([latents, 1, width], K('maskinit', 1.5)),
+    'mechanism.bias0': normal([latents, 1, width], 1.5),
     'mechanism.weight1': normal([latents, width, width], width ** -0.5),
     'mechanism.bias1': hostTensor([latents, 1, width]),
     'mechanism.weight2': normal([latents, 1, width], 0.02),

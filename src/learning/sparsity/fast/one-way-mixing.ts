@@ -24,7 +24,9 @@ export function unmixing({ time, action }: Graphs, residuals: Matrix, ends?: End
   const isUncorrelated = (rows: Matrix) => {
     const correlations = correlation(rows);
     const isOpen = (i: number, j: number) => getBit(mask, i, j) || getBit(mask, j, i);
-    return latents.every((i) => latents.every((j) => isOpen(i, j) || Math.abs(correlations.get(i, j)) < LARGEST_CHANCE_CORRELATION));
+    return latents.every((i) =>
+      latents.every((j) => isOpen(i, j) || Math.abs(correlations.get(i, j)) < LARGEST_CHANCE_CORRELATION),
+    );
   };
   const rows = ends && isFreshStart(ends) && isUncorrelated(ends.first) ? ends.first : typicalRows(residuals);
 
@@ -49,7 +51,11 @@ function isFreshStart({ first, last }: Ends): boolean {
 function typicalRows(rows: Matrix): Matrix {
   const white = rows.mmul(inverse(covarianceRoot(rows)).transpose());
   const lengths = white.to2DArray().map((row) => Math.hypot(...row));
-  return rows.subMatrixRow(range(rows.rows).sort((a, b) => lengths[a] - lengths[b]).slice(0, 0.8 * rows.rows));
+  return rows.subMatrixRow(
+    range(rows.rows)
+      .sort((a, b) => lengths[a] - lengths[b])
+      .slice(0, 0.8 * rows.rows),
+  );
 }
 
 /** L such that L L' is the mean of the rows' outer products. */

@@ -1,12 +1,12 @@
 // Standardised columns, reduced to their principal components: the frames that the networks see.
 import { EigenvalueDecomposition, Matrix, QrDecomposition } from 'ml-matrix';
-import { Random } from '../../../math/random.js';
 import { range } from '../../../math/partition.js';
+import { Random } from '../../../math/random.js';
 import { columnScales, standardise } from '../../column-scales.js';
-import { gather } from './batches.js';
 import type { Engine } from '../../engine/engine.js';
 import { constant, hostTensor, tf, type HostTensor } from '../../engine/tensors.js';
 import type { Observations } from '../../estimator.js';
+import { gather } from './batches.js';
 
 export interface Projection {
   readonly centre: HostTensor;

@@ -7,7 +7,7 @@ import { countEdges } from './edges.js';
 import type { Fitting } from './fitting.js';
 
 const LEAST_EXPLAINED = 0.8;
-const MOST_OVERLOOKED = 0.005;
+const MOST_OVERLOOKED = 0.01;
 /** A latent of which the mechanism predicts a smaller share is taken to be noise. */
 const LEAST_PREDICTED = 0.1;
 const MOST_OVERFIT = 2;
@@ -36,7 +36,9 @@ export async function measureFit(fit: Fitting): Promise<Record<string, number>> 
   };
   const [heldOut, known] = [await unpredicted(trained), await unpredicted(0)];
   return {
-    explainedVariance: projection.kept * (1 - meanOf((error) => error * error) / variance),
+    // The next two are shares of this: what lies outside the principal components is mostly noise and curvature.
+    componentVariance: projection.kept,
+    explainedVariance: 1 - meanOf((error) => error * error) / variance,
     overlookedVariance: lags > 0 ? (lasting * (lags + 1)) / lags / variance : 0,
     unpredicted: Math.max(...heldOut),
     unpredictedLatents: heldOut.filter((share) => share > 1 - LEAST_PREDICTED).length,
@@ -45,8 +47,8 @@ export async function measureFit(fit: Fitting): Promise<Record<string, number>> 
 }
 
 export function judge({ position, problem }: Fitting): Quality {
-  const { graph, gap } = position.selections.at(-1)!;
-  const measures: Record<string, number> = { ...position.measures, gap };
+  const { graph, gap, dropped } = position.selections.at(-1)!;
+  const measures: Record<string, number> = { ...position.measures, gap, droppedEffect: dropped };
   const possible = problem.latents * ((problem.lags > 0 ? problem.latents : 0) + problem.actions);
   const percent = (share: number) => `${(100 * Math.max(0, share)).toFixed(1)}%`;
   const problems = [
@@ -59,7 +61,7 @@ export function judge({ position, problem }: Fitting): Quality {
     measures.overfit > MOST_OVERFIT &&
       `The mechanism errs ${measures.overfit.toFixed(1)} times as much on samples that it has not seen. Try more samples.`,
     !graph.edgeCount.clear &&
-      'No clear gap separates the kept edges from the dropped ones. Try more samples, or another seed.',
+      'The kept edges do not stand out clearly from the dropped ones: the true graph may be denser. Try more samples, or another seed.',
     problem.latents > 1 &&
       countEdges(graph) === possible &&
       'No basis was found in which an edge is absent, so nothing separates the latents. Try another number of --latents, or more samples.',

@@ -2,27 +2,28 @@
 // through the networks is slow at just this, but by itself it is a small problem.
 import { Matrix, QrDecomposition } from 'ml-matrix';
 import type { Random } from '../../../math/random.js';
-import { K } from './knob.js';
 import { turnSensitivities, type Sensitivities } from './sensitivities.js';
 
 /** Random sums of the samples have their zeros in the same places as all of them, and about their energies. */
-const SUMS = K('sums', 48);
-const SWEEPS = K('sweeps', 30);
+const SUMS = 48;
+const [STARTS, SWEEPS] = [4, 30];
+/** Energies below this share of the mean count as none. */
+const FLOOR = 1e-3;
 
 /** Rows of unit length, for white latents. The search starts from `guess` and from some rotations. */
-export function sparsestBasis(sensitivities: Sensitivities, guess: Matrix, starts: number, random: Random): Matrix {
+export function sparsestBasis(sensitivities: Sensitivities, guess: Matrix, random: Random): Matrix {
   const { latents } = sensitivities;
   const sketch = summed(sensitivities, random);
   const rotation = () =>
     new QrDecomposition(Matrix.rand(latents, latents, { random: () => random.normal() })).orthogonalMatrix;
-  const searches = Array.from({ length: starts }, (_, start) => {
+  const searches = Array.from({ length: STARTS }, (_, start) => {
     const search = new Search(sketch, start === 0 ? guess : rotation());
-    // Energies below the floor count as none. Lowering it slowly avoids most local minima.
-    for (let sweep = 0; sweep < SWEEPS; sweep++)
-      search.sweep(sketch.scale * K('floor', 1e-3) ** Math.min(1, (1.3 * (sweep + 1)) / SWEEPS));
-    return { cost: search.cost(sketch.scale * K('floor', 1e-3)), basis: search.basis };
+    // Lowering the floor slowly avoids most local minima.
+    for (let sweep = 1; sweep <= SWEEPS; sweep++) {
+      search.sweep(sketch.scale * FLOOR ** Math.min(1, (1.3 * sweep) / SWEEPS));
+    }
+    return { cost: search.cost(sketch.scale * FLOOR), basis: search.basis };
   });
-  if (K('verbose', 0)) console.log(searches.map((s) => s.cost.toFixed(1)).join(' '));
   // The guess wins ties, so that the latents keep their order from one search to the next.
   return searches.reduce((best, search) => (search.cost < best.cost - 1 ? search : best)).basis;
 }
@@ -50,7 +51,7 @@ class Search {
   private readonly columns: number;
   private readonly barrier: number;
   private logDeterminant: number;
-  /** For each entry that a shear changes, its weight, its power of the row's length, and its energy as a + 2bt + ct². */
+  /** For each entry that a shear changes: its weight, its power of the row's length, and its energy a + 2bt + ct². */
   private readonly terms: Float64Array;
   private count = 0;
 
@@ -62,7 +63,7 @@ class Search {
     this.values = turnSensitivities(sketch, start).values;
     this.columns = sketch.weights.length;
     const actionWeight = sketch.weights.slice(sketch.lags * sketch.latents).reduce((a, b) => a + b, 0);
-    this.barrier = K('tbar', 2) * sketch.lags + K('abar', 1.5) * actionWeight;
+    this.barrier = 2 * sketch.lags + 1.5 * actionWeight;
     this.logDeterminant = new QrDecomposition(start).upperTriangularMatrix
       .diag()
       .reduce((sum, r) => sum + Math.log(Math.abs(r)), 0);
@@ -83,18 +84,15 @@ class Search {
     }
   }
 
-  private improve(i: number, j: number, floor: number): void {
+  /** Lists the entries that change when a multiple of latent j is added to latent i. */
+  private collectTerms(i: number, j: number): void {
     const { latents, lags, weights } = this.sketch;
-    const { columns, terms } = this;
-    let correlation = 0;
-    for (let k = 0; k < latents; k++) correlation += this.basis.get(i, k) * this.basis.get(j, k);
-    const squaredLength = (t: number) => 1 + 2 * t * correlation + t * t;
-
+    const { columns } = this;
     this.count = 0;
     for (let column = 0; column < columns; column++) {
       const source = column < lags * latents ? column % latents : -1;
       const [own, added] = [i * columns + column, j * columns + column];
-      if (source === j) this.crossingTerm(own, added, own - j + i, added - j + i);
+      if (source === j) this.crossingTerm(own, added, own - j + i);
       else this.term(weights[column], source === i ? 0 : -1, own, added, 1);
     }
     for (let row = 0; row < latents; row++) {
@@ -104,7 +102,14 @@ class Search {
         this.term(1, 1, start + i, start + i, 0);
       }
     }
+  }
 
+  private improve(i: number, j: number, floor: number): void {
+    const { terms } = this;
+    let correlation = 0;
+    for (let k = 0; k < this.sketch.latents; k++) correlation += this.basis.get(i, k) * this.basis.get(j, k);
+    const squaredLength = (t: number) => 1 + 2 * t * correlation + t * t;
+    this.collectTerms(i, j);
     const costAt = (t: number) => {
       const length = squaredLength(t);
       let cost = (this.barrier / 2) * Math.log(length);
@@ -138,9 +143,9 @@ class Search {
   }
 
   /** The entry in both the row and the column becomes ij + t(jj - ii) - t²·ji. The square is left to later sweeps. */
-  private crossingTerm(ij: number, jj: number, ii: number, ji: number): void {
+  private crossingTerm(ij: number, jj: number, ii: number): void {
     const difference = this.dot(jj, jj) - 2 * this.dot(jj, ii) + this.dot(ii, ii);
-    this.push(1, -1, this.dot(ij, ij), this.dot(ij, jj) - this.dot(ij, ii), difference + 0 * ji);
+    this.push(1, -1, this.dot(ij, ij), this.dot(ij, jj) - this.dot(ij, ii), difference);
   }
 
   private push(weight: number, power: number, a: number, b: number, c: number): void {

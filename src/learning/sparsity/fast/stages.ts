@@ -1,79 +1,91 @@
 // The order of work. Each stage depends only on the state that a checkpoint holds.
-import { range } from '../../../math/partition.js';
 import { hostTensor } from '../../engine/tensors.js';
-import { countEdges } from './edges.js';
+import { countEdges, entriesOf } from './edges.js';
 import type { Fitting } from './fitting.js';
 import { searchGraph } from './graph-search.js';
-import { K } from './knob.js';
 import { newAutoencoder, newMaskedMechanism, newSharpMechanism, newSmoothMechanism } from './networks.js';
+import { amortised, refined } from './objectives.js';
 import { trainMechanism, trainTogether } from './training.js';
 
 interface Stage {
   readonly title: string;
-  /** Its usual share of the time, in any unit. */
+  /** Its usual time, in units of encoding `FRAMES_A_UNIT` frames. */
   readonly cost: number;
   /** Sets the stage up. Not called when a fit resumes in the middle of it. */
   begin?(fit: Fitting): void;
   run(fit: Fitting): Promise<void>;
 }
 
-export const START: Stage = {
+const FRAMES_A_UNIT = 120_000;
+
+const START: Stage = {
   title: 'Fitting the autoencoder',
   cost: 2,
   begin(fit) {
     const random = fit.random('stage');
     fit.weights = { ...newAutoencoder(fit.problem, random), ...newSmoothMechanism(fit.problem, random) };
   },
-  run: (fit) => trainTogether(fit, 'amortised', K('sa', 400), K('ra', 1.5e-2), 0.3),
+  run: (fit) => trainTogether(fit, { objective: amortised, steps: 400, rate: 0.015, decay: 0.3 }),
 };
 
-export const DENSE: Stage = {
+const UNFOLD: Stage = {
   title: 'Refining the autoencoder',
-  cost: 10,
-  run: (fit) => trainTogether(fit, 'refined', scaled(fit, K('sr', 1700)), K('rr', 1.5e-2), K('wr', 0.3), K('er', 0.7) * fit.problem.latents),
+  cost: 9,
+  run(fit) {
+    const objective = refined({ reconstruction: 0.7 * fit.problem.latents, gaussianPast: true });
+    return trainTogether(fit, { objective, steps: 1700, rate: 0.015, decay: 0.3 });
+  },
 };
 
-export const SEARCH: Stage = { title: 'Solving for the sparsest basis', cost: 0.5, run: searchGraph };
+const SEARCH: Stage = { title: 'Solving for the sparsest basis', cost: 0.6, run: searchGraph };
 
-export const REFIT: Stage = {
+const DENSE_MECHANISM: Stage = {
   title: 'Fitting a mechanism with every edge',
-  cost: 2.5,
+  cost: 2,
   begin: (fit) => fit.replaceMechanism(newSharpMechanism(fit.problem, fit.random('stage'))),
-  run: (fit) => trainMechanism(fit, scaled(fit, K('sd', 1000))),
+  run: (fit) => trainMechanism(fit, 1000),
 };
 
-export const MASK: Stage = {
+const SPARSE_MECHANISM: Stage = {
   title: 'Fitting a sparse mechanism',
   cost: 1,
   begin: (fit) => fit.replaceMechanism(newMaskedMechanism(candidateParents(fit), fit.random('stage'))),
-  run: (fit) => trainMechanism(fit, K('sm', 400)),
+  run: (fit) => trainMechanism(fit, 400),
 };
 
-export const SPARSE: Stage = {
-  title: 'Refining under the graph',
-  cost: 10,
-  run: (fit) => trainTogether(fit, 'refined', scaled(fit, K('sR', 1200)), K('rR', 1e-2), K('wR', 0.05), K('eR', 1) * (0.6 + 0.2 * fit.problem.latents)),
-};
+/** Lets the mechanism straighten the latents. */
+function straighten(title: string, { steps, rate, decay, stiffness }: typeof BRIEFLY): Stage {
+  return {
+    title,
+    cost: steps / 190,
+    run(fit) {
+      const objective = refined({ reconstruction: stiffness * (3 + fit.problem.latents), gaussianPast: false });
+      return trainTogether(fit, { objective, steps, rate, decay });
+    },
+  };
+}
+const BRIEFLY = { steps: 1200, rate: 0.01, decay: 0.05, stiffness: 0.2 };
+const AT_LENGTH = { steps: 3000, rate: 0.017, decay: 0.02, stiffness: 0.12 };
 
-const PERSIST: Stage = {
-  title: 'Refining under the graph, for longer',
-  cost: 17,
-  run: (fit) => trainTogether(fit, 'refined', scaled(fit, 3000), 1.7e-2, 0.02, 0.6 * (0.6 + 0.2 * fit.problem.latents)),
-};
-
-/** The fit ends after any round but the first whose graph is settled. */
+/** Each round under a graph ends with a fresh dense mechanism, so that a dropped edge can come back. */
 const ROUNDS = [
-  [START, DENSE, SEARCH, REFIT, { ...SPARSE, title: 'Refining with the mechanism' }, SEARCH],
-  ...[SPARSE, PERSIST, PERSIST].map((refine) => [MASK, refine, REFIT, SEARCH]),
+  [START, UNFOLD, SEARCH, DENSE_MECHANISM, straighten('Refining with the mechanism', BRIEFLY), SEARCH],
+  ...[BRIEFLY, AT_LENGTH, AT_LENGTH].map((effort) => [
+    SPARSE_MECHANISM,
+    straighten('Refining under the graph', effort),
+    DENSE_MECHANISM,
+    SEARCH,
+  ]),
 ];
 
+/** Runs the first two rounds, and more while the graph is not settled. A restored fit skips what it has done. */
 export async function runStages(fit: Fitting): Promise<void> {
   const { position } = fit;
-  const encoding = (fit.data.samples * fit.data.steps) / 120_000;
+  const encoding = (fit.data.samples * fit.data.steps) / FRAMES_A_UNIT;
   let [index, done] = [0, 0];
   for (const [round, stages] of ROUNDS.entries()) {
-    if (round > 1 && index === position.stage && position.stageStep === 0 && isSettled(fit)) return;
-    // The time left is reckoned as if no round were to follow that need not.
+    if (round > 1 && index === position.stage && isSettled(fit)) return;
+    // The time left is reckoned as if no optional round were to follow.
     const ahead = round === 0 ? [...stages, ...ROUNDS[1]] : stages;
     for (const [i, stage] of stages.entries()) {
       const left = ahead.slice(i).reduce((sum, { cost }) => sum + cost, encoding);
@@ -83,7 +95,7 @@ export async function runStages(fit: Fitting): Promise<void> {
   }
 }
 
-export async function runStage(fit: Fitting, stage: Stage): Promise<void> {
+async function runStage(fit: Fitting, stage: Stage): Promise<void> {
   if (fit.position.stageStep === 0) stage.begin?.(fit);
   await stage.run(fit);
   fit.position.stage++;
@@ -95,13 +107,10 @@ export async function runStage(fit: Fitting, stage: Stage): Promise<void> {
 /** Whether the graph stands out well, and the last round was trained with all of its edges and few others. */
 function isSettled({ position: { selections } }: Fitting): boolean {
   const [{ candidates }, { graph, gap }] = selections.slice(-2);
-  const trained = [...candidates.time, ...candidates.action].flat();
-  const isCovered = [...graph.time, ...graph.action].flat().every((edge, i) => edge <= trained[i]);
-  return gap >= 3 && isCovered && countEdges(graph) >= 0.7 * countEdges(candidates);
+  const trained = entriesOf(candidates);
+  const isCovered = entriesOf(graph).every((edge, i) => edge <= trained[i]);
+  return graph.edgeCount.clear && gap >= 3 && isCovered && countEdges(graph) >= 0.7 * countEdges(candidates);
 }
-
-/** More latents need more steps. */
-const scaled = ({ problem }: Fitting, steps: number) => Math.round(steps * Math.max(1, 0.7 + 0.03 * problem.latents));
 
 /** For each latent, the causes that it may read: [latents, causes, 1]. */
 function candidateParents({ problem: { latents, lags, actions, causes }, position }: Fitting) {

@@ -1,55 +1,52 @@
-// The stages that descend a gradient.
+// Gradient descent, for the stages that use it.
 import { range } from '../../../math/partition.js';
 import type { Random } from '../../../math/random.js';
 import type { Shapes } from '../../engine/engine.js';
 import { refreshSoap, soapUpdate, withSoap } from '../../engine/soap.js';
 import { Stepper } from '../../engine/stepper.js';
-import {
-  constant,
-  differentiate,
-  hostTensor,
-  mapValues,
-  type Arrays,
-  type HostTensors,
-  type Tensors,
-} from '../../engine/tensors.js';
+import { constant, differentiate, mapValues, type Arrays } from '../../engine/tensors.js';
 import { Divergence } from '../../estimator.js';
 import { gather } from './batches.js';
 import type { Fitting } from './fitting.js';
-import { K } from './knob.js';
-import { amortisedTerms, mechanismTerms, refinedTerms, type Terms } from './objectives.js';
+import { mechanismOnly, type Objective } from './objectives.js';
 
-/** Trains the autoencoder and a mechanism together. */
-export async function trainTogether(fit: Fitting, codes: 'amortised' | 'refined', steps: number, rate: number, decay: number, emphasis = 0) {
+export interface Descent {
+  readonly objective: Objective;
+  /** For up to ten latents. More get more. */
+  readonly steps: number;
+  /** The highest learning rate. */
+  readonly rate: number;
+  /** Of the decoder's weights. Of all decoders that fit, the smallest has codes closest to linear in the truth. */
+  readonly decay: number;
+}
+
+const BATCH = 256;
+/** Each window comes back a few times, so many steps apart, while the codes stored for it are still a good start. */
+const [VISITS, STEPS_BETWEEN_VISITS] = [4, 16];
+
+/** Trains the autoencoder and the mechanism together. */
+export async function trainTogether(fit: Fitting, descent: Descent): Promise<void> {
   const { problem, basis } = fit;
   const { latents, lags, components, drives, trained } = problem;
-  const visits = K('visits', 4);
-  const share = Math.ceil(Math.max(K('frames', 256) / (lags + 1), 6 * latents) / visits);
-  const batch = share * visits;
-  const [frames, windowCodes] = [batch * (lags + 1), (lags + 1) * latents];
-  const noise = hostTensor([2 * frames * components + 4096], () => 0).data;
-  const random = fit.random('stage');
-  noise.forEach((_, i) => (noise[i] = random.normal()));
+  const share = Math.ceil(Math.max(BATCH / (lags + 1), 6 * latents) / VISITS);
+  const frames = share * VISITS * (lags + 1);
+  const windowCodes = (lags + 1) * latents;
+  // Drawing fresh noise would take a good part of a step, so each takes a random stretch of this.
+  const source = fit.random('stage');
+  const noise = Float32Array.from({ length: 4 * frames * components }, () => source.normal());
   let windows: number[];
-  await descend(fit, steps, rate, {
-    weights: fit.weightsOf('encoder', 'decoder', 'mechanism', ...(codes === 'amortised' ? ['posterior'] : [])),
-    decay,
+  await descend(fit, descent, {
+    networks: ['encoder', 'decoder', 'mechanism', 'posterior'],
     shapes: {
       frames: [frames, components],
       noise: [frames, components],
       stored: [frames, latents],
-      driving: [batch, drives],
+      driving: [share * VISITS, drives],
       basis: basis.shape,
     },
-    objective: (weights, inputs) => (codes === 'amortised' ? amortisedTerms : refinedTerms)(problem, weights, inputs, emphasis),
     feed(random) {
-      // Each window comes back a few times in quick succession, so that its stored codes are still a good start.
-      windows =
-        codes === 'amortised'
-          ? range(batch).map(() => random.index(trained))
-          : range(batch).map(
-              (i) => ((fit.position.step + Math.floor(i / share) * K('cycle', 16)) * share + (i % share)) % trained,
-            );
+      const first = (visit: number) => (fit.position.step + visit * STEPS_BETWEEN_VISITS) * share;
+      windows = range(share * VISITS).map((i) => (first(Math.floor(i / share)) + (i % share)) % trained);
       const start = random.index(noise.length - frames * components);
       return {
         frames: gather(problem.frames, (lags + 1) * components, windows),
@@ -60,88 +57,89 @@ export async function trainTogether(fit: Fitting, codes: 'amortised' | 'refined'
       };
     },
     keep({ codes }) {
-      if (codes)
-        windows.forEach((window, i) =>
-          fit.codes.set(codes.subarray(i * windowCodes, (i + 1) * windowCodes), window * windowCodes),
-        );
+      for (let i = 0; codes && i < windows.length; i++) {
+        fit.codes.set(codes.subarray(i * windowCodes, (i + 1) * windowCodes), windows[i] * windowCodes);
+      }
     },
   });
 }
 
-/** Trains a mechanism alone, on the latents as they are. */
-export async function trainMechanism(fit: Fitting, steps: number) {
-  const { problem } = fit;
-  const [count, batch] = [Math.min(problem.trained, K('mcount', 16384)), K('mbatch', 256)];
+const MECHANISM_WINDOWS = 16_384;
+
+/** Trains the mechanism alone, on the latents as they are. */
+export async function trainMechanism(fit: Fitting, steps: number): Promise<void> {
+  const { causes: width, latents, trained } = fit.problem;
+  const count = Math.min(trained, MECHANISM_WINDOWS);
   const { causes, effects } = await fit.transitions(0, count);
-  await descend(fit, steps, K('mrate', 8e-3), {
-    weights: fit.weightsOf('mechanism'),
-    shapes: { causes: [batch, problem.causes], effects: [batch, problem.latents] },
-    objective: mechanismTerms,
+  const descent = { objective: mechanismOnly, steps, rate: 8e-3, decay: 0 };
+  await descend(fit, descent, {
+    networks: ['mechanism'],
+    shapes: { causes: [BATCH, width], effects: [BATCH, latents] },
     feed(random) {
-      const rows = range(batch).map(() => random.index(count));
-      return { causes: gather(causes, problem.causes, rows), effects: gather(effects, problem.latents, rows) };
+      const rows = range(BATCH).map(() => random.index(count));
+      return { causes: gather(causes, width, rows), effects: gather(effects, latents, rows) };
     },
   });
 }
 
 interface Task {
-  readonly weights: HostTensors;
-  readonly decay?: number;
+  readonly networks: string[];
   readonly shapes: Shapes;
-  objective(weights: Tensors, inputs: Tensors): Terms;
   feed(random: Random): Arrays;
   keep?(results: Arrays): void;
 }
 
 const STEPS_A_REPORT = 50;
-const CURVES = ['reconstruction', 'prediction', 'following'];
+const CURVES = ['reconstruction', 'prediction', 'encoding'];
 
-/** Of the many decoders that fit, the one with the smallest weights has codes closest to linear in the true latents. */
-const decayOf = (name: string, decay: number, trained: number) =>
-  /^decoder\.(weight|last)/.test(name)
-    ? decay
-    : /^mechanism\.(weight|last)/.test(name)
-      ? Math.min(1, 1000 / trained)
-      : /^encoder\.(weight|last)/.test(name)
-        ? K('ewd', 0)
-        : 0;
-
-async function descend(fit: Fitting, steps: number, peakRate: number, task: Task): Promise<void> {
-  const { position } = fit;
-  const stepper = await Stepper.compile(fit.engine, {
-    state: withSoap(task.weights),
-    inputs: { ...task.shapes, rate: [] },
-    step(state, inputs) {
-      const weights = mapValues(task.weights, (_, name) => state[name]);
-      const { terms, gradients } = differentiate(weights, (current) =>
-        task.objective({ ...current, ...mapValues(fit.weightsOf('parents'), constant) }, inputs),
-      );
-      return { ...terms, ...soapUpdate(state, gradients, inputs.rate, (name) => decayOf(name, task.decay ?? 0, fit.problem.trained)) };
-    },
-  });
+async function descend(fit: Fitting, descent: Descent, task: Task): Promise<void> {
+  const { position, problem } = fit;
+  const steps = Math.round(descent.steps * Math.max(1, 0.7 + 0.03 * problem.latents));
+  const weights = fit.weightsOf(...task.networks);
+  const stepper = await compileStep(fit, descent, task);
   Object.assign(stepper.arrays, fit.optimiser);
   while (position.stageStep < steps) {
     const curves: Record<string, number> = {};
     const count = Math.min(STEPS_A_REPORT, steps - position.stageStep);
     for (let i = 0; i < count; i++) {
       const done = position.stageStep / steps;
-      const rate = peakRate * Math.min(1, 0.05 + done / 0.05, 0.02 + (1 - done) / K('decay', 0.5));
+      const rate = descent.rate * Math.min(1, 0.05 + 20 * done, 0.02 + 2 * (1 - done));
       const results = await stepper.step({ ...task.feed(fit.random('step')), rate: Float32Array.of(rate) });
       if (!Number.isFinite(results.loss[0])) {
         throw new Divergence(
-          `The loss stopped being finite at step ${position.step}. Look for extreme values in the data, or try another seed.`,
+          `The loss became ${results.loss[0]} at step ${position.step} (${fit.stage.title}). ` +
+            'Look for extreme outliers in the data, or try another seed.',
         );
       }
       task.keep?.(results);
       for (const name of CURVES) if (name in results) curves[name] = (curves[name] ?? 0) + results[name][0] / count;
       position.step++;
-      refreshSoap(stepper.arrays, task.weights, ++position.stageStep);
+      refreshSoap(stepper.arrays, weights, ++position.stageStep);
     }
     for (const [name, part] of Object.entries(stepper.state)) {
-      if (name in task.weights) fit.weights[name] = part;
+      if (name in weights) fit.weights[name] = part;
       else fit.optimiser[name] = part.data;
     }
     await fit.report(position.stageStep / steps, curves);
   }
   await stepper.dispose();
+}
+
+function compileStep(fit: Fitting, { objective, decay }: Descent, { networks, shapes }: Task): Promise<Stepper> {
+  const weights = fit.weightsOf(...networks);
+  // With few samples, the mechanism would otherwise learn them by heart.
+  const decays: Record<string, number> = { decoder: decay, mechanism: Math.min(1, 1000 / fit.problem.trained) };
+  const decayOf = (name: string) => (/\.(weight|last)/.test(name) ? (decays[name.split('.')[0]] ?? 0) : 0);
+  return Stepper.compile(fit.engine, {
+    state: withSoap(weights),
+    inputs: { ...shapes, rate: [] },
+    step(state, inputs) {
+      const graph = mapValues(fit.weightsOf('parents'), constant);
+      const { terms, gradients } = differentiate(
+        mapValues(weights, (_, name) => state[name]),
+        (current) => objective(fit.problem, { ...current, ...graph }, inputs),
+      );
+      return { ...terms, ...soapUpdate(state, gradients, inputs.rate, decayOf) };
+    },
+  });
 }

@@ -1,1 +1,0 @@
-export const K = (name: string, value: number): number => +(process.env[name] ?? value);
