@@ -3,6 +3,7 @@ import { readModel } from '../language/read-model.js';
 import { Budget } from '../math/budget.js';
 import type { ModelFiles } from '../model/model-files.js';
 import type { Finding, Model } from '../model/model.js';
+import { emptyDomainWarnings, undefinedWarnings } from './domain-warnings.js';
 import { assumptionWarnings, claimFindings, latentNotes } from './findings.js';
 import { headlineOf } from './headline.js';
 import { locate } from './locate.js';
@@ -10,7 +11,6 @@ import { analyseMechanisms } from './mechanisms/analyse-mechanisms.js';
 import type { Report } from './report.js';
 import { checkMechanisms, sparsityReport } from './sparsity/analyse-sparsity.js';
 import { deriveGraph, edgeConflicts } from './sparsity/edges.js';
-import { undefinedWarnings } from './undefined-values.js';
 import { Workbench } from './workbench.js';
 
 export const DEFAULT_BUDGET_SECONDS = 10;
@@ -45,7 +45,7 @@ export function checkModel(
 ): Report {
   const { file, seed = 0, budget = Budget.ofSeconds(DEFAULT_BUDGET_SECONDS), strict = false } = options;
   const bench = new Workbench(model, seed);
-  const undefinedValues = undefinedWarnings(bench, budget.share(1 / 4));
+  const domainWarnings = [emptyDomainWarnings, undefinedWarnings].flatMap((find) => find(bench, budget.share(1 / 4)));
   const share = budget.share(model.generator ? 1 / 2 : 1);
   const graph =
     model.edges.length > 0 || model.latents.some(({ mean }) => mean) ? deriveGraph(bench, share) : undefined;
@@ -64,7 +64,7 @@ export function checkModel(
     : [
         ...claimFindings(model, halves, strict),
         ...assumptionWarnings(model, halves, premises?.fixedVariance),
-        ...undefinedValues,
+        ...domainWarnings,
         ...(sparsity ? latentNotes(sparsity) : []),
       ];
   return {

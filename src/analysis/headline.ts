@@ -49,7 +49,7 @@ export function sparsityHeadline({ latents, guarantee, variability }: SparsityRe
   if (identified.length === latents.length) {
     return {
       outcome: 'good',
-      headline: `${latents.length === 1 ? `${latents[0]} is` : `All ${latents.length} latents are`} identified${proviso}.`,
+      headline: `${latents.length === 1 ? `${latents[0]} is` : latents.length === 2 ? 'Both latents are' : `All ${latents.length} latents are`} identified${proviso}.`,
     };
   }
   const known = new Set(identified);

@@ -67,17 +67,22 @@ export class Probe {
   }
 
   /** The real line is drawn from N(0, spread²), with the spreads in turn. */
-  points(count: number, budget: Budget, spreads: readonly number[] = [1]): Point[] {
+  points(count: number, budget: Budget, spreads?: readonly number[]): Point[] {
+    const points = this.pointsIfAny(count, budget, spreads);
+    if (points.length > 0) return points;
+    throw new Undecidable("No point was found that 'where' allows and at which the expressions have values.");
+  }
+
+  pointsIfAny(count: number, budget: Budget, spreads: readonly number[] = [1]): Point[] {
     const points: Point[] = [];
-    for (let misses = 0; points.length < count && misses < 200 + 20 * points.length;) {
+    for (let misses = 0; points.length < count && misses < 60 + 20 * points.length;) {
       const fallback =
         points.length === 0 || misses > points.length ? FALLBACK_SPREADS[misses % FALLBACK_SPREADS.length] : 1;
       const seen = this.draw(spreads[points.length % spreads.length] * fallback, budget);
       if (seen) points.push(seen.point);
       else misses++;
     }
-    if (points.length > 0) return points;
-    throw new Undecidable('No point was found that `where` allows and at which the expressions have values.');
+    return points;
   }
 
   /** A point for each setting of the finite actions, or `undefined` if those are too many. */

@@ -130,7 +130,7 @@ function decide(survey: Survey, orders: readonly number[], budget: Budget): Resu
       ...Object.fromEntries(typesH),
       O: { ...O, ...drawn(graphO) },
     },
-    global: verdictOf(() => extendsGlobally(survey.bench, fullRank, budget)),
+    global: verdictOf(() => extendsGlobally(survey, fullRank, budget)),
     interaction,
   };
 }

@@ -102,6 +102,7 @@ describe('every point', () => {
 
   test('a domain that may be disconnected leaves the global question open', () => {
     expect(generator(`${PAIR}\nwhere (x - y)^2 > 1`, ['x', 'y']).global.status).toBe('unknown');
+    expect(generator(PAIR, ['1 / x', 'y']).global.status).toBe('unknown');
   });
 });
 

@@ -167,6 +167,12 @@ describe('the guarantee', () => {
     expect(claim(model, { budget: Budget.ofSeconds(0), strict: true })).toMatchObject({ severity: 'error' });
   });
 
+  test('a domain without points gets a warning', () => {
+    expect(reportOf('latent x\nx -> x\nwhere x > 1\nwhere x < 0').diagnostics).toMatchObject([
+      { code: 'empty-domain', line: 3 },
+    ]);
+  });
+
   test('a mechanism without a value on part of the domain gets a warning', () => {
     expect(reportOf('latent x\nnext x = log(x)').diagnostics).toMatchObject([{ code: 'undefined-value', line: 2 }]);
   });
