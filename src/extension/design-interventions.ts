@@ -2,7 +2,8 @@ import { ProgressLocation, window, workspace, type Uri } from 'vscode';
 import type { SparsityReport } from '../analysis/report.js';
 import { DESIGN_REQUEST, type DesignParams, type EditProposal } from '../server/protocol.js';
 import type { Models } from './models.js';
-import { applyProposal, plainText } from './source-edits.js';
+import { applyProposal } from './source-edits.js';
+import { tell } from './prompts.js';
 
 const TITLE = 'Design Interventions';
 type Goal = Omit<DesignParams, 'uri'>;
@@ -27,9 +28,7 @@ export async function designInterventions(models: Models, uri: Uri): Promise<voi
         })
         .then((answer) => (token.isCancellationRequested ? undefined : answer)),
   );
-  if (proposal && (await applyProposal(document, proposal))) {
-    void window.showInformationMessage(plainText(proposal.message));
-  }
+  if (proposal && (await applyProposal(document, proposal))) tell(proposal.message);
 }
 
 async function askForGoal(sparsity: SparsityReport): Promise<Goal | undefined> {
@@ -60,10 +59,17 @@ async function askForTargets({ latents, guarantee }: SparsityReport): Promise<Go
   const identified = new Set(guarantee.identified);
   const open = latents.filter((name) => !identified.has(name)).map((label) => ({ label }));
   const placeHolder = 'Which latents must be identified?';
-  const chosen = await window.showQuickPick(open, { title: TITLE, placeHolder, canPickMany: true });
+  // When the last question closes, the panel takes the focus back a moment later, which would close this one.
+  const chosen = await window.showQuickPick(open, {
+    title: TITLE,
+    placeHolder,
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
   if (!chosen?.length) return undefined;
   const limit = await window.showInputBox({
     title: TITLE,
+    ignoreFocusOut: true,
     prompt: 'How many latents can one action reach? Leave this empty for no limit.',
     validateInput: (text) =>
       /^([1-9]\d{0,8})?$/.test(text.trim()) ? null : 'Enter a whole number from 1, or nothing.',

@@ -9,11 +9,11 @@ import { createLanguageClient } from './language-client.js';
 import { createModelsView } from './models-view.js';
 import { Models } from './models.js';
 import { newModel } from './new-model.js';
-import { showFailure } from './prompts.js';
 import { restoreScorePanels } from './score/score-panel.js';
 import { scoreRepresentation } from './score/score-representation.js';
 import { showModel } from './source-edits.js';
 import { createStatusBarItem } from './status-bar.js';
+import { showFailure } from './prompts.js';
 import { registerTraining } from './training/register-training.js';
 
 let client: LanguageClient | undefined;

@@ -2,7 +2,6 @@
 import os from 'node:os';
 import path from 'node:path';
 import { Uri, window, workspace } from 'vscode';
-import { plainText } from './source-edits.js';
 
 /** Where a file dialog starts: beside the file, if it is saved anywhere. */
 export function folderOf(uri?: Uri): Uri {
@@ -10,22 +9,17 @@ export function folderOf(uri?: Uri): Uri {
   return workspace.workspaceFolders?.[0]?.uri ?? Uri.file(os.homedir());
 }
 
-export function showFailure(error: unknown): void {
-  void window.showErrorMessage(plainText(error instanceof Error ? error.message : String(error)));
-}
-
 /** Asks where to save, and makes the content only then. */
 export async function saveAs(
   title: string,
   suggestion: Uri,
   content: () => Promise<string | Uint8Array>,
-): Promise<Uri | undefined> {
+): Promise<void> {
   const extension = path.extname(suggestion.fsPath).slice(1);
   const target = await window.showSaveDialog({ title, defaultUri: suggestion, filters: { [extension]: [extension] } });
-  if (!target) return undefined;
+  if (!target) return;
   await workspace.fs.writeFile(target, Buffer.from(await content()));
-  void window.showInformationMessage(plainText(`Saved ${workspace.asRelativePath(target)}.`));
-  return target;
+  tell(`Saved ${workspace.asRelativePath(target)}.`);
 }
 
 /** Which array of an archive is meant, as `file.npz:key`. */
@@ -33,4 +27,21 @@ export async function askForArray(archive: Uri, keys: readonly string[], title?:
   const placeHolder = `Which array of ${path.basename(archive.fsPath)}?`;
   const key = await window.showQuickPick(keys, { title, placeHolder, ignoreFocusOut: true });
   return key === undefined ? undefined : `${archive.fsPath}:${key}`;
+}
+
+/** About what a notification shows before it cuts the line short. */
+const ONE_LINE = 50;
+
+/** Shows a message that may hold users' names. */
+export function tell(message: string, show = window.showInformationMessage): void {
+  // `[text](address)` would become a link, even one that runs a command.
+  const text = message.replaceAll('](', ']\u200B(');
+  // A notification with a button opens to its full length.
+  void show(text, ...(text.length > ONE_LINE ? ['OK'] : []));
+}
+
+export function showFailure(error: unknown): void {
+  let message = error instanceof Error ? error.message : String(error);
+  for (const { uri } of workspace.workspaceFolders ?? []) message = message.replaceAll(uri.fsPath + path.sep, '');
+  tell(message, window.showErrorMessage);
 }

@@ -2,6 +2,7 @@ import { Range, TextEditorRevealType, Uri, ViewColumn, window, workspace, Worksp
 import type { TextDocument, TextEditor } from 'vscode';
 import type { Span } from '../model/model.js';
 import type { EditProposal } from '../server/protocol.js';
+import { tell } from './prompts.js';
 
 /** Shows a model in the editor that already has it, so that it never covers the panel beside it. */
 export function showModel(uri: Uri, preserveFocus = false): Thenable<TextEditor> {
@@ -21,7 +22,7 @@ export async function revealSpan(uri: Uri, span: Span, preserveFocus = false): P
 /** Applies the edits as one step to undo, and says whether the text changed. If it did not, the user is told why. */
 export async function applyProposal(document: TextDocument, proposal: EditProposal): Promise<boolean> {
   if (proposal.edits.length === 0) {
-    void window.showInformationMessage(plainText(proposal.message));
+    tell(proposal.message);
     return false;
   }
   const editor = await showModel(document.uri, true);
@@ -34,11 +35,6 @@ export async function applyProposal(document: TextDocument, proposal: EditPropos
   const first = document.positionAt(Math.min(...proposal.edits.map((change) => change.start)));
   editor.revealRange(new Range(first, first), TextEditorRevealType.InCenterIfOutsideViewport);
   return true;
-}
-
-/** A notification turns `[text](address)` into a link, even one that runs a command, and messages hold users' names. */
-export function plainText(message: string): string {
-  return message.replaceAll('](', ']\u200B(');
 }
 
 function rangeOf(document: TextDocument, { start, end }: Span): Range {

@@ -23,6 +23,7 @@ const editor = editorSession({
     'arm.ident': ARM,
     'claim.ident': `${PAIR}expect identified all\n`,
     'design.ident': PAIR,
+    'targets.ident': PAIR,
     'next.ident': 'latent x, y\nnext x = sin(x * y)\nnext y = sin(y)\n',
     'names.ident': 'latent alpha, beta\nalpha -> alpha\nbetta -> beta\nnudge -> alpha\n',
     'merge.ident': 'latent u, v, w\nobserve o = [u + v; u - v; u + 2 * v; w]\nexpect independent D\n',
@@ -231,6 +232,20 @@ describe('the commands', () => {
     await editor.pick('Identify every latent');
     await eventually(headline).toMatch(/^All 2 latents are identified/);
     await eventually(() => editor.saved('design.ident')).toMatch(/^action /m);
+  });
+
+  test('Design Interventions can aim at chosen latents', async () => {
+    await editor.command('View: Focus First Editor Group');
+    await editor.openFile('targets.ident');
+    await eventually(headline).toMatch(/^No latent/);
+    await (await panel()).locator('#design').click();
+    await editor.pick('Choose latents and a limit…');
+    await editor.page.getByPlaceholder('Which latents').waitFor();
+    await editor.pick('y');
+    await press('Enter');
+    await editor.page.getByText('How many latents').waitFor();
+    await press('Enter');
+    await eventually(headline).toMatch(/^1 of 2 latents is identified.*x may stay mixed/);
   });
 
   test('Import Graph asks what an acyclic graph means, and writes nothing', async () => {

@@ -38,6 +38,8 @@ export class AnalysisPanel implements Disposable {
 
   show(): void {
     const options = { viewColumn: ViewColumn.Beside, preserveFocus: true };
+    // In the model's own group the panel would cover the model.
+    if (window.activeTextEditor && this.panel?.viewColumn === window.activeTextEditor.viewColumn) this.panel?.dispose();
     if (this.panel) this.panel.reveal(undefined, true);
     else this.adopt(window.createWebviewPanel(VIEW_TYPE, 'Analysis', options, { enableFindWidget: true }));
   }

@@ -53,8 +53,8 @@ function verdictCard({ report, pending }: Shown): Markup {
       !broken &&
       !sparsity &&
       !mechanisms &&
-      hint(markup`Declare latents, as in <code>latent x, y</code>. Then say what acts on what, as in
-        <code>x -&gt; y</code>, or how they are seen, as in <code>observe o = x + y^2</code>.`)
+      hint(markup`Declare latents, as in <code>latent x, y</code>. Then say what acts on what,
+        as in <code>x -&gt; y</code>, or how they are seen, as in <code>observe o = x + y^2</code>.`)
     }
     ${!pending && report.outOfTime && hint('The time ran out. A longer budget may decide what is unknown.')}
     ${
