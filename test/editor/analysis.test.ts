@@ -230,7 +230,7 @@ describe('the commands', () => {
     await eventually(headline).toMatch(/^No latent/);
     await (await panel()).locator('#design').click();
     await editor.pick('Identify every latent');
-    await eventually(headline).toMatch(/^All 2 latents are identified/);
+    await eventually(headline).toMatch(/^Both latents are identified/);
     await eventually(() => editor.saved('design.ident')).toMatch(/^action /m);
   });
 

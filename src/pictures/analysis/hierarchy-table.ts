@@ -1,4 +1,4 @@
-import type { MechanismsReport, TypeHReport, TypeSReport, IndependenceReport } from '../../analysis/report.js';
+import type { MechanismsReport, TypeHReport, TypeSReport, IndependenceReport, Verdict } from '../../analysis/report.js';
 import { icon } from '../icons.js';
 import { markup, type Markup } from '../markup.js';
 import { CONDITION_WORDS, typeWords } from './type-words.js';
@@ -33,8 +33,16 @@ export function typeRows({ types }: MechanismsReport): TypeRow[] {
   ];
 }
 
-/** Types against conditions. A type that does not apply is no fault, so failures are not coloured. */
-export function hierarchyTable(rows: readonly TypeRow[]): Markup {
+/** A type that does not apply is no fault, so a failure is not coloured. */
+export function verdictLook(verdict: Verdict, isProvisional: boolean) {
+  if (isProvisional && verdict.status === 'holds')
+    return { tone: 'partial', sign: icon('warning', 'with a proviso'), word: 'only if' };
+  const word = { holds: 'yes', fails: 'no', unknown: 'unknown' }[verdict.status];
+  return { tone: toneOf(verdict, true), sign: icon(verdict.status, verdict.status), word };
+}
+
+/** Types against conditions. */
+export function hierarchyTable(rows: readonly TypeRow[], isProvisional: boolean): Markup {
   const header = COLUMNS.map((column) => {
     const { title, meaning } = CONDITION_WORDS[column];
     return markup`<th scope="col" data-tip="${meaning}"><span>${title}</span></th>`;
@@ -45,13 +53,14 @@ export function hierarchyTable(rows: readonly TypeRow[]): Markup {
       const verdict = report[column];
       if (!verdict) return markup`<td></td>`;
       const id = `type-${type}-${column}`;
-      return markup`<td><button id="${id}-cell" class="${toneOf(verdict, true)}" data-open="${id}"
-        data-tip="${verdict.reason}" aria-label="Type ${type}, ${column}: ${verdict.status}, ${verdict.evidence}">
-        ${icon(verdict.status)}<span>${{ holds: 'yes', fails: 'no', unknown: 'unknown' }[verdict.status]}</span>
+      const { tone, sign, word } = verdictLook(verdict, isProvisional && column === 'identifiable');
+      return markup`<td><button id="${id}-cell" class="${tone}" data-open="${id}"
+        data-tip="${verdict.reason}" aria-label="Type ${type}, ${column}: ${word}, ${verdict.evidence}">
+        ${sign}<span>${word}</span>
         ${EVIDENCE_SIGNS[verdict.evidence]}
       </button></td>`;
     });
-    return markup`<tr${report.identifiable?.status === 'holds' && markup` class="identifies"`}>
+    return markup`<tr${!isProvisional && report.identifiable?.status === 'holds' && markup` class="identifies"`}>
       <th scope="row" data-tip="${meaning}"><div>${branches.map((branch) => markup`<i class="${branch}"></i>`)}
       <p><b>${type}</b> <span class="muted">${nickname}</span></p></div></th>${cells}</tr>`;
   });

@@ -1,22 +1,24 @@
 // What the generator alone identifies.
+import { mechanismsHeadline } from '../../analysis/headline.js';
 import type { FinestFactor, MechanismsReport } from '../../analysis/report.js';
-import { icon } from '../icons.js';
 import { formatNumber, markup, type Content, type Markup } from '../markup.js';
-import { hierarchyTable, typeRows, type TypeRow } from './hierarchy-table.js';
+import { hierarchyTable, typeRows, verdictLook, type TypeRow } from './hierarchy-table.js';
 import { interactionFigures, supportFigure, typeGraphFigure, witnessFigure } from './mechanism-figures.js';
 import { CONDITION_WORDS, typeWords, type ConditionName } from './type-words.js';
-import { conditionMarkup, matrixFigure, nameChips, nameGroups, toneOf } from './verdict-markup.js';
+import { conditionMarkup, matrixFigure, nameChips, nameGroups } from './verdict-markup.js';
 import type { Draw } from './view.js';
 
 export function mechanismSections(mechanisms: MechanismsReport, draw: Draw): Record<string, Content> {
   const rows = typeRows(mechanisms);
+  // A type's conditions can hold and still guarantee nothing. The headline knows when.
+  const isProvisional = mechanismsHeadline(mechanisms).outcome !== 'good';
   const graphs = rows.flatMap(({ type, report }) =>
     report.graph ? [typeGraphFigure(type, report.graph, mechanisms)] : [],
   );
   return {
     types: markup`<h2>What the generator identifies</h2>
       <p class="muted">Factors can be told apart by how they act on the outputs. Each row is one way; one identifiable
-      row is enough.</p>${hierarchyTable(rows)}`,
+      row is enough.</p>${hierarchyTable(rows, isProvisional)}`,
     support: markup`<div class="figures">${draw(supportFigure(mechanisms))}</div>`,
     interaction: interactionSection(mechanisms, draw),
     'type-graphs':
@@ -26,7 +28,7 @@ export function mechanismSections(mechanisms: MechanismsReport, draw: Draw): Rec
         <p class="muted">Each shaded box is a factor. A dashed arc joins two factors, so they are not independent in
         that sense.</p><div class="figures">${graphs.map(draw)}</div>`,
     reasons: markup`<h2>Reasons and witnesses</h2>${sharedConditions(mechanisms, draw)}
-      ${rows.map((row) => typeDetails(row, mechanisms, draw))}`,
+      ${rows.map((row) => typeDetails(row, mechanisms, isProvisional, draw))}`,
   };
 }
 
@@ -73,7 +75,12 @@ function sharedConditions({ fullRank, global }: MechanismsReport, draw: Draw): M
   ].map((condition) => conditionMarkup(condition, draw));
 }
 
-function typeDetails({ type, report }: TypeRow, mechanisms: MechanismsReport, draw: Draw): Markup {
+function typeDetails(
+  { type, report }: TypeRow,
+  mechanisms: MechanismsReport,
+  isProvisional: boolean,
+  draw: Draw,
+): Markup {
   const { nickname, meaning } = typeWords(type);
   const conditions = (Object.keys(CONDITION_WORDS) as ConditionName[]).map((name) => {
     const verdict = report[name];
@@ -100,9 +107,9 @@ function typeDetails({ type, report }: TypeRow, mechanisms: MechanismsReport, dr
     ['Fewest nonzeros, factors mixed (ρ⁻)', report.rhoMinus],
   ];
   const known = facts.flatMap(([term, value]) => (value ? [markup`<dt>${term}</dt><dd>${value}</dd>`] : []));
-  const overall = report.identifiable ?? report.independent;
+  const { tone, sign } = verdictLook(report.identifiable ?? report.independent, isProvisional && type !== 'O');
   return markup`<details id="type-${type}"><summary id="type-${type}-summary">
-    <span class="${toneOf(overall, true)}">${icon(overall.status, overall.status)}</span>
+    <span class="${tone}">${sign}</span>
     <b>Type ${type}</b> <span class="muted">${nickname}</span></summary>${conditions}
     ${known.length > 0 && markup`<dl class="facts">${known}</dl>`}
     ${report.sparsestBasis && markup`<div class="figures">${draw(matrixFigure('sparsest-basis', report.sparsestBasis))}</div>`}

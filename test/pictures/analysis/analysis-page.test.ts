@@ -62,7 +62,11 @@ describe('the generator', () => {
 
   test('marks only the types that identify, and shows no failed type as a fault', () => {
     const { html, figures } = draw(readCase('linear-example-1b'));
-    expect([...html.matchAll(/<tr class="identifies">.*?<b>(\w+)</g)].map(([, type]) => type)).toEqual(['M']);
+    const marked = (page: string) => [...page.matchAll(/<tr class="identifies">.*?<b>(\w+)</g)].map(([, type]) => type);
+    expect(marked(draw(readCase('linear-disjoint')).html)).toEqual(['D', 'S']);
+    // Type M's conditions hold here, but a mixed basis is as sparse.
+    expect(marked(html)).toEqual([]);
+    expect(html).toContain('id="type-M-identifiable-cell" class="partial"');
     expect(html).not.toContain('class="bad"');
     expect(figures.get('type-S-independent-witness').matrix.rows).toEqual(['s[1]', 's[2]', 's[3]']);
   });
