@@ -43,11 +43,11 @@ const USUAL_NUMBERS = 30_000_000;
 const STARTING = 'starting';
 
 export async function createRun(folder: string, request: RunRequest, note: (text: string) => void): Promise<OpenRun> {
-  checkOptions(request);
   requireUnused(folder);
   const source = request.file === undefined ? undefined : await loadModel(request.file, request);
   const model = source?.model;
   source?.notes.forEach(note);
+  checkOptions({ latents: model?.latents.length, ...request });
   const arrays = request.data === undefined ? simulated(model!, request, note) : await stored(request.data, note);
   const data = dataSetOf(arrays, {
     z: model?.latents.map(({ name }) => name),

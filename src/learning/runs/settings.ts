@@ -18,8 +18,10 @@ const TAKEN_BY: Partial<Record<keyof SettingOptions, readonly string[]>> = {
   ...{ size: VAE, iterations: VAE, batch: VAE, width: VAE, rate: VAE },
 };
 
-/** An option that would be ignored is refused instead. */
+/** What can be refused before there is any data. An option that would be ignored is refused instead. */
 export function checkOptions(options: SettingOptions): void {
+  const { latents = 0 } = options;
+  if (latents > MAX_LATENTS) throw usage(`At most ${MAX_LATENTS} latents can be learned, not ${latents}.`);
   for (const [name, estimators] of Object.entries(TAKEN_BY)) {
     if (options[name as keyof SettingOptions] === undefined || estimators.includes(options.estimator)) continue;
     throw usage(`${flagOf(name)} is for --estimator ${estimators.join(' or ')}, not ${options.estimator}.`);
@@ -33,7 +35,6 @@ export function flagOf(option: string): string {
 export function settingsOf(options: SettingOptions, data: Observations): TrainingSettings {
   const { latents, seed = 0, engine = 'onnx', lags = 1, edges, edgesTime, edgesAction, estimator, size } = options;
   if (latents === undefined) throw usage('Say how many latents to learn with --latents, or name a model file.');
-  if (latents > MAX_LATENTS) throw usage(`At most ${MAX_LATENTS} latents can be learned, not ${latents}.`);
   if (latents > data.observed) {
     throw new InputError(`${latents} latents cannot be recovered from ${data.observed} observed coordinates.`);
   }

@@ -1,5 +1,4 @@
 // The benchmark's mixing (Lachapelle and Lacoste-Julien 2022, appendix B.1): a random injective network.
-import { Matrix, QrDecomposition } from 'ml-matrix';
 import type { Random } from '../../math/random.js';
 import { columnScales, standardise } from '../column-scales.js';
 
@@ -29,11 +28,33 @@ export function randomMixing(z: Float32Array, latents: number, width: number, ra
 
 /** [outputs, inputs] with orthogonal columns, and a row of zeros if that makes the number of rows even. */
 function weights(inputs: number, outputs: number, random: Random): Float64Array {
-  const gaussian = Matrix.random(outputs, inputs, { random: () => random.normal() });
+  const gaussian = Array.from({ length: inputs }, () => new Float64Array(outputs));
+  for (let row = 0; row < outputs; row++) for (const column of gaussian) column[row] = random.normal();
   const gain = Math.sqrt(2 / (1 + SLOPE ** 2)) * Math.sqrt(2 / (inputs + outputs));
   const padded = new Float64Array((outputs + (outputs % 2)) * inputs);
-  padded.set(new QrDecomposition(gaussian).orthogonalMatrix.mul(gain).to1DArray());
+  orthonormalised(gaussian).forEach((column, i) =>
+    column.forEach((value, row) => (padded[row * inputs + i] = gain * value)),
+  );
   return padded;
+}
+
+/** The Q of a Householder QR, which uses up `columns`. ml-matrix walks across rows, and takes minutes when wide. */
+function orthonormalised(columns: Float64Array[]): Float64Array[] {
+  const reflect = (k: number, target: Float64Array) => {
+    const mirror = columns[k];
+    let product = 0;
+    for (let i = k; i < mirror.length; i++) product += mirror[i] * target[i];
+    const step = product / mirror[k];
+    for (let i = k; i < mirror.length; i++) target[i] -= step * mirror[i];
+  };
+  return columns.map((column, j) => {
+    for (let k = 0; k < j; k++) reflect(k, column);
+    const length = Math.sign(column[j]) * Math.hypot(...column.subarray(j));
+    for (let i = j; i < column.length; i++) column[i] = column[i] / length + Number(i === j);
+    const axis = column.map((_, i) => Number(i === j));
+    for (let k = j; k >= 0; k--) reflect(k, axis);
+    return axis;
+  });
 }
 
 /** Two units of four frames at a time, so that eight sums stay in registers and each load serves several of them. */
