@@ -28,9 +28,9 @@ export function attempt<R>(work: () => R, otherwise: (reason: string) => R): R {
   try {
     return work();
   } catch (error) {
-    if (error instanceof OutOfTime) return otherwise('The time ran out; a larger budget may decide it.');
     if (error instanceof Imprecise) return otherwise('Rounding errors hide the answer at the highest precision.');
-    if (error instanceof Undecidable || error instanceof ExpressionError) return otherwise(error.message);
+    if (error instanceof OutOfTime || error instanceof Undecidable || error instanceof ExpressionError)
+      return otherwise(error.message);
     throw error;
   }
 }

@@ -1,5 +1,9 @@
 /** Thrown by a search whose time is up. Whoever owns the question catches it and answers `unknown`. */
-export class OutOfTime extends Error {}
+export class OutOfTime extends Error {
+  constructor(message = 'The time ran out; a larger budget may decide it.') {
+    super(message);
+  }
+}
 
 const WORK_BETWEEN_CLOCK_READINGS = 2000;
 
@@ -41,10 +45,10 @@ export class Budget {
   }
 
   /** Stops a search that is known not to fit. */
-  giveUp(): never {
+  giveUp(reason?: string): never {
     this.exhausted = true;
-    if (this.parent) this.parent.giveUp();
-    throw new OutOfTime();
+    if (this.parent) this.parent.giveUp(reason);
+    throw new OutOfTime(reason);
   }
 }
 

@@ -54,7 +54,7 @@ function meanOf(text: string) {
 }
 
 function valueIn(floats, model, node, values) {
-  const field = new BoundedArithmetic(floats, { budget, beliefs: 0 });
+  const field = new BoundedArithmetic(floats, { budget, beliefs: 0, absorptions: 0 });
   return {
     field,
     result: new Evaluator(model, field).at({ variables, values: Float64Array.from(values) }).value(node),

@@ -47,6 +47,8 @@ export interface Condition {
   readonly meaningless?: string;
   /** Whether a failure rests on one certain nonzero, so that no rounding can be behind it. */
   readonly failsByNonzero?: boolean;
+  /** Whether taking too much for zero can only make it fail, so that holding needs no second opinion. */
+  readonly holdsDespiteBeliefs?: boolean;
   /** All of the survey's points by default. */
   readonly points?: readonly Point[];
 }
@@ -74,6 +76,7 @@ export class Survey {
   readonly origin?: Point;
   /** Each latent's position among the factors. */
   readonly factorOf: readonly number[];
+  private readonly laterRandomPoints: ReadonlySet<Point>;
   private readonly memories = new Map<unknown, Map<Point, Map<string, { value: unknown; beliefs: number }>>>();
 
   constructor(
@@ -103,6 +106,7 @@ export class Survey {
         : undefined;
     this.origin = zero && symbolic?.isSmoothAt(zero, budget) ? zero : undefined;
     const special = [...regions, ...(this.origin ? [this.origin] : [])];
+    this.laterRandomPoints = new Set(random.slice(1));
     this.points = [...random, ...special];
     this.fewPoints = [...random.slice(0, counts.costly), ...special];
   }
@@ -125,16 +129,29 @@ export class Survey {
     return this.model.generator!.outputNames[row];
   }
 
-  /** Asks at one point, as precisely as it takes. A large generator gets a second opinion only where `isDoubtful`. */
+  /** Asks at one point, as precisely as it takes. Results that are `isDoubtful` always get a second opinion. */
   at<R>(
     point: Point,
     budget: Budget,
     inspect: Inspection<R>,
     isDoubtful: (result: R) => boolean = () => false,
+    trustsTheRest = this.source.isLarge,
   ): Answer<R> {
-    const alwaysConfirms = !this.source.isLarge || this.isLinear;
+    // Random points behave alike, so the first stands for them all.
+    const alwaysConfirms = this.isLinear || (!trustsTheRest && !this.laterRandomPoints.has(point));
     const needsConfirming = (result: R) => !this.tolerance.isSet && (alwaysConfirms || isDoubtful(result));
-    return this.source.ladder.decide(budget, (field) => inspect(this.view(field, point, budget)), needsConfirming);
+    const { ladder } = this.source;
+    const question = <T>(field: Arithmetic<T>) => {
+      const view = this.view(field, point, budget);
+      const result = inspect(view);
+      // 1 + exp(-200) and 1 are equal in 40 digits as in 16, so a second opinion is worth nothing until both show.
+      const history = view.remember('absorptions', () => ({ count: 0 }));
+      history.count += ladder.meter.absorptions;
+      if (history.count > 0 && ladder.meter.beliefs > 0 && !this.tolerance.isSet && isDoubtful(result))
+        throw new Imprecise();
+      return result;
+    };
+    return ladder.decide(budget, question, needsConfirming);
   }
 
   /** The results at those of the points where the inspection has a meaning. */
@@ -154,7 +171,14 @@ export class Survey {
     let imprecision: Imprecise | undefined;
     for (const point of points) {
       try {
-        const answer = this.at(point, budget, failureAt, (failure) => failure !== undefined && !failsByNonzero);
+        const isDoubtful = (failure?: Failure) => failure !== undefined && !failsByNonzero;
+        const answer = this.at(
+          point,
+          budget,
+          failureAt,
+          isDoubtful,
+          this.source.isLarge || condition.holdsDespiteBeliefs,
+        );
         if (answer.result) return this.refutedAt(point, answer.result, answer.proved || failsByNonzero, seen);
         isProved &&= answer.proved;
         seen++;

@@ -11,6 +11,8 @@ export interface Meter {
   budget: Budget;
   /** How often a number was taken for zero only because all its digits cancelled. */
   beliefs: number;
+  /** How often a term was too small to leave a trace in a sum, so that a later cancellation may hide it. */
+  absorptions: number;
 }
 
 /**

@@ -24,7 +24,7 @@ export interface Floats<M> {
 }
 
 /**
- * `signed`: within a relative `error`, below one half, of `value`. Otherwise the number may be zero and `value` bounds
+ * `signed`: within a relative `error`, below one half, of `value`. Otherwise the number may be zero, `error` is 1, and `value` bounds
  * its magnitude: it is `vanishing` if it came from well-known numbers cancelling, and `lost` if rounding swamped it.
  */
 export class Bounded<M> {
@@ -82,14 +82,17 @@ export class BoundedArithmetic<M> implements Arithmetic<Bounded<M>> {
     this.meter.budget.spend(floats.cost);
     const sum = floats.add(this.centre(a), this.centre(b));
     if (floats.sign(sum) !== 0) {
-      const error = this.share(a, sum) + this.share(b, sum) + this.roundoff;
+      const [ofA, ofB] = [floats.ratio(a.value, sum), floats.ratio(b.value, sum)];
+      if ((ofA < ofB ? a : b).kind === 'signed' && Math.min(ofA, ofB) < 1000 * this.roundoff) this.meter.absorptions++;
+      const error = a.error * ofA + b.error * ofB + this.roundoff;
       if (error < 0.5) return new Bounded('signed', sum, error);
     } else if (a.error === 0 && b.error === 0) {
       return this.zero;
     }
     // An operand with few right digits does no harm if it is far smaller than the other's rounding error.
     const larger = floats.ratio(a.value, b.value) > 1 ? a.value : b.value;
-    const isTrusted = (x: Bounded<M>) => x.kind === 'vanishing' || this.share(x, larger) <= this.trusted;
+    const isTrusted = (x: Bounded<M>) =>
+      x.kind === 'vanishing' || x.error * floats.ratio(x.value, larger) <= this.trusted;
     const bound = floats.add(floats.add(this.radius(a), this.radius(b)), this.magnitude(sum));
     return new Bounded(isTrusted(a) && isTrusted(b) ? 'vanishing' : 'lost', bound, 1);
   }
@@ -163,7 +166,7 @@ export class BoundedArithmetic<M> implements Arithmetic<Bounded<M>> {
   }
 
   relativeError(a: Bounded<M>): number {
-    return a.kind === 'signed' ? a.error : 1;
+    return a.error;
   }
 
   toNumber(a: Bounded<M>): number {
@@ -220,11 +223,6 @@ export class BoundedArithmetic<M> implements Arithmetic<Bounded<M>> {
 
   private radius(a: Bounded<M>): M {
     return a.kind === 'signed' ? this.scaled(a.value, a.error) : a.value;
-  }
-
-  /** The number's absolute error, relative to another value. */
-  private share(a: Bounded<M>, whole: M): number {
-    return a.error === 0 ? 0 : this.relativeError(a) * this.floats.ratio(a.value, whole);
   }
 
   private magnitude(value: M): M {

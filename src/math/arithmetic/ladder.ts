@@ -20,7 +20,7 @@ const MOST_DIGITS = 290;
 
 /** Ever more precise arithmetics: doubles, fractions, then more and more digits. */
 export class Ladder {
-  readonly meter: Meter = { budget: Budget.ofSeconds(0), beliefs: 0 };
+  readonly meter: Meter = { budget: Budget.ofSeconds(0), beliefs: 0, absorptions: 0 };
   private readonly doubles = new BoundedArithmetic(WIDE_DOUBLES, this.meter);
   private readonly rungs: (() => Arithmetic<unknown>)[] = [() => this.doubles];
 
@@ -51,7 +51,7 @@ export class Ladder {
   decide<R>(budget: Budget, question: Question<R>, isDoubtful: (result: R) => boolean = () => true): Answer<R> {
     let answer: Answer<R> | undefined;
     for (const rung of this.rungs) {
-      Object.assign(this.meter, { budget, beliefs: 0 });
+      Object.assign(this.meter, { budget, beliefs: 0, absorptions: 0 });
       try {
         const isSecondOpinion = answer !== undefined;
         answer = { result: question(rung()), proved: this.meter.beliefs === 0 };

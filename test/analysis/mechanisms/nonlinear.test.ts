@@ -111,6 +111,12 @@ describe('zeros', () => {
     expect(generator(PAIR, [`x + (sin(y)^2 + ${size} * y) + cos(y)^2`, 'y']).types.D.independent.status).toBe('fails');
   });
 
+  test('a term that a sum absorbs is never the ground of a failure', () => {
+    const rank = (steepness: number) =>
+      generator('latent x, y in (1, 2)', [`x + y + sigmoid(${steepness} * x)`, 'x + y']).fullRank.status;
+    expect([rank(100), rank(10000)]).toEqual(['holds', 'unknown']);
+  });
+
   test('polynomial identities are proved, and others only sampled', () => {
     expect(generator(PAIR, ['(x + y)^2 - y * (2 * x + y) + exp(x)', 'y']).types.D.independent).toMatchObject({
       status: 'holds',

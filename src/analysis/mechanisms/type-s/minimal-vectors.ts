@@ -1,7 +1,6 @@
 // Lists the directions v whose image Jv has a minimal support. Knows a matrix and nothing of factors.
 import { subtractProduct, type Arithmetic } from '../../../math/arithmetic/arithmetic.js';
 import { identity, withoutDirection, type Matrix } from '../../../math/arithmetic/elimination.js';
-import { Undecidable } from '../../verdicts.js';
 
 export interface Search<T> {
   /** The heaviest weight of interest. `visit` may lower it, to below 0 in order to stop. */
@@ -13,12 +12,15 @@ export interface Search<T> {
 /** How many entries a search may still handle. Known beforehand, so a hopeless search need not use up the time. */
 export interface Effort {
   entriesLeft: number;
+  giveUp(): never;
 }
 
 /** Rows that are multiples of each other, and so vanish together. */
 interface RowClass<T> {
-  /** Its first nonzero entry is 1. */
-  readonly row: readonly T[];
+  /** Once merged, its first nonzero entry is 1. */
+  readonly row: T[];
+  /** A number that parallel rows share, up to rounding. */
+  key: number;
   /** The first of its rows in the given order. */
   position: number;
   count: number;
@@ -33,28 +35,19 @@ const TRIAL_ENTRIES = 20_000;
  * Visits each minimal direction up to the limit once. The rows must have full column rank, and earlier rows are tried
  * as zeros first. Each class of rows is either forced to zero, which costs a dimension, or paid for.
  */
-export function searchMinimal<T>(
-  field: Arithmetic<T>,
-  rows: Matrix<T>,
-  search: Search<T>,
-  effort: Effort = { entriesLeft: Infinity },
-): void {
+export function searchMinimal<T>(field: Arithmetic<T>, rows: Matrix<T>, search: Search<T>, effort?: Effort): void {
   const size = rows[0].length;
   const start = mergeParallel(
     field,
-    rows.map((row, position) => ({ row, position, count: 1, isPaid: false })),
+    rows.map((row, position) => ({ row: [...row], position, count: 1, isPaid: false, key: 0 })),
   );
   const stopAt =
-    worstCase(start.length, size, search.limit) > effort.entriesLeft
+    effort && worstCase(start.length, size, search.limit) > effort.entriesLeft
       ? Math.max(0, effort.entriesLeft - TRIAL_ENTRIES)
       : 0;
 
   const descend = (classes: RowClass<T>[], basis: () => Matrix<T>, dimension: number) => {
-    effort.entriesLeft -= classes.length * dimension;
-    if (effort.entriesLeft < stopAt)
-      throw new Undecidable(
-        'The search for the sparsest basis is too large for this budget. A --tolerance makes a soft or trained generator sparser.',
-      );
+    if (effort && (effort.entriesLeft -= classes.length * dimension) < stopAt) effort.giveUp();
     const total = classes.reduce((sum, { count }) => sum + count, 0);
     if (dimension === 1) return total <= search.limit ? search.visit(total, () => basis()[0]) : undefined;
     const open = classes.filter(({ isPaid }) => !isPaid);
@@ -65,9 +58,14 @@ export function searchMinimal<T>(
       const pivot = zeroed.row.indexOf(field.one);
       const narrowed = () => withoutDirection(field, (known ??= basis()), zeroed.row, pivot);
       if (dimension > 2) {
-        const project = ({ row }: RowClass<T>) =>
-          row.flatMap((entry, j) => (j === pivot ? [] : [subtractProduct(field, entry, row[pivot], zeroed.row[j])]));
-        const others = classes.filter((other) => other !== zeroed).map((other) => ({ ...other, row: project(other) }));
+        const others: RowClass<T>[] = [];
+        for (const { row, position, count, isPaid } of classes) {
+          if (row === zeroed.row) continue;
+          const projected: T[] = [];
+          for (let j = 0; j < dimension; j++)
+            if (j !== pivot) projected.push(subtractProduct(field, row[j], row[pivot], zeroed.row[j]));
+          others.push({ row: projected, position, count, isPaid, key: 0 });
+        }
         descend(mergeParallel(field, others), narrowed, dimension - 1);
       } else if (total - zeroed.count <= search.limit) {
         search.visit(total - zeroed.count, () => narrowed()[0]);
@@ -86,40 +84,42 @@ function worstCase(classes: number, size: number, limit: number): number {
   return nodes * classes * 2;
 }
 
-/** Sorts by a number that parallel rows share, so that only neighbours need comparing. Zero rows are dropped, and large
+/** Scales the rows in place and sorts them by key, so that only neighbours need comparing. Zero rows are dropped, and large
  * classes come first, since paying for those ends a branch soonest. */
 function mergeParallel<T>(field: Arithmetic<T>, classes: readonly RowClass<T>[]): RowClass<T>[] {
   let slack = 1e-9;
-  const keyed = classes.flatMap((member) => {
-    const signs = member.row.map((entry) => field.sign(entry));
-    const lead = signs.findIndex((sign) => sign !== 0);
-    if (lead < 0) return [];
-    let key = 0;
-    const row = member.row.map((entry, j) => {
-      if (signs[j] === 0) return field.zero;
-      const scaled = j === lead ? field.one : field.divide(entry, member.row[lead]);
-      const log2Size = j === lead ? 0 : field.log2Size(scaled);
-      key += (log2Size + signs[j] * signs[lead] * Math.SQRT2) * Math.sin(j + 1);
-      slack = Math.max(slack, 6 * signs.length * (field.relativeError(scaled) + 1e-13 * Math.abs(log2Size)));
-      return scaled;
-    });
-    return [{ key, member: { ...member, row } }];
+  const nonzero = classes.filter((member) => {
+    const { row } = member;
+    let lead: T | undefined;
+    for (let j = 0; j < row.length; j++) {
+      if (field.sign(row[j]) === 0) {
+        row[j] = field.zero;
+        continue;
+      }
+      const scaled = lead === undefined ? field.one : field.divide(row[j], lead);
+      const log2Size = lead === undefined ? 0 : field.log2Size(scaled);
+      lead ??= row[j];
+      row[j] = scaled;
+      member.key += (log2Size + field.sign(scaled) * Math.SQRT2) / (j + Math.PI);
+      slack = Math.max(slack, 6 * row.length * (field.relativeError(scaled) + 1e-13 * Math.abs(log2Size)));
+    }
+    return lead !== undefined;
   });
-  const merged: typeof keyed = [];
-  for (const next of keyed.sort((a, b) => a.key - b.key)) {
+  const isSame = (a: readonly T[], b: readonly T[]) =>
+    a.every((entry, j) => entry === b[j] || field.sign(field.add(entry, field.negate(b[j]))) === 0);
+  const merged: RowClass<T>[] = [];
+  for (const next of nonzero.sort((a, b) => a.key - b.key)) {
     let twin: RowClass<T> | undefined;
     for (let k = merged.length - 1; !twin && k >= 0 && next.key - merged[k].key <= slack; k--) {
-      const equals = (entry: T, j: number) =>
-        entry === next.member.row[j] || field.sign(field.add(entry, field.negate(next.member.row[j]))) === 0;
-      if (merged[k].member.row.every(equals)) twin = merged[k].member;
+      if (isSame(merged[k].row, next.row)) twin = merged[k];
     }
     if (!twin) {
       merged.push(next);
       continue;
     }
-    twin.count += next.member.count;
-    twin.isPaid ||= next.member.isPaid;
-    twin.position = Math.min(twin.position, next.member.position);
+    twin.count += next.count;
+    twin.isPaid ||= next.isPaid;
+    twin.position = Math.min(twin.position, next.position);
   }
-  return merged.map(({ member }) => member).sort((a, b) => b.count - a.count || a.position - b.position);
+  return merged.sort((a, b) => b.count - a.count || a.position - b.position);
 }

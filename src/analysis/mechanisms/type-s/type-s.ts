@@ -3,7 +3,7 @@ import { readableDirection } from '../../../math/arithmetic/arithmetic.js';
 import type { Budget } from '../../../math/budget.js';
 import { NotDefined } from '../../../model/evaluator.js';
 import type { LabelledMatrix, TypeSReport, Verdict } from '../../report.js';
-import { attempt, verdictOf } from '../../verdicts.js';
+import { attempt, Undecidable, verdictOf } from '../../verdicts.js';
 import { combinationText, counted } from '../../wording.js';
 import { nonzeroEntries, sideBySide } from '../../../math/arithmetic/columns.js';
 import { blindDirection } from '../full-rank.js';
@@ -16,7 +16,7 @@ import { MixedVectors, type FactorBlock, type MixedVector } from './mixed-vector
 
 const MEANINGLESS = 'Type S has no meaning without full rank.';
 /** What a search for an optional figure may handle at one point: a count, so that every machine gives up alike. */
-const OPTIONAL_ENTRIES = { linear: 1_000_000, nonlinear: 100_000 };
+const OPTIONAL_ENTRIES = { linear: 1_000_000, nonlinear: 25_000 };
 /** Roughly what a search gets through. */
 const ENTRIES_A_SECOND = 1_000_000;
 
@@ -36,7 +36,11 @@ export function verdictsOfS(
         const found = new MixedVectors(view.field, blocksAt(survey, view), view.budget).closest(0, mostFactors);
         return found && gapFailure(survey, view, found);
       };
-      return survey.everywhere({ claim, failureAt, points: survey.fewPoints, meaningless: MEANINGLESS }, share);
+      // A wrong zero only makes a mixed vector seem lighter, and the lightest bases were confirmed with irreducibility.
+      return survey.everywhere(
+        { claim, failureAt, points: survey.fewPoints, meaningless: MEANINGLESS, holdsDespiteBeliefs: true },
+        share,
+      );
     });
   const irreducible = verdictOf(() =>
     irreducibility(survey, splitterS(survey, false), 'every sparsest basis keeps apart', budget.share(3 / 4), {
@@ -60,12 +64,11 @@ export function verdictsOfS(
 
 export function splitterS(survey: Survey, isOptional: boolean): Splitter {
   return <T>(view: View<T>, latents: readonly number[]): Split | undefined => {
-    // The rows of a rendered scene hardly merge, so the worst case is what it will take, at each of its points.
-    const affordable =
-      survey.source.isLarge && !survey.isLinear
-        ? { entriesLeft: (ENTRIES_A_SECOND * view.budget.secondsLeft) / 2 }
-        : undefined;
-    const { directions, parts } = blockOf(view, latents, isOptional ? effortFor(survey) : affordable).basis;
+    const { directions, parts } = blockOf(
+      view,
+      latents,
+      isOptional ? effortFor(survey) : affordableEffort(survey, view.budget),
+    ).basis;
     return parts.length < 2
       ? undefined
       : parts.map((part) => part.map((k) => readableDirection(view.field, directions[k])));
@@ -101,7 +104,18 @@ export function sparsityCounts(
 }
 
 function effortFor({ isLinear }: Survey): Effort {
-  return { entriesLeft: OPTIONAL_ENTRIES[isLinear ? 'linear' : 'nonlinear'] };
+  const giveUp = (): never => {
+    throw new Undecidable('The search is too large.');
+  };
+  return { entriesLeft: OPTIONAL_ENTRIES[isLinear ? 'linear' : 'nonlinear'], giveUp };
+}
+
+/** The rows of a rendered scene hardly merge, so a search takes its worst case, and does so at several points. */
+function affordableEffort({ source, isLinear }: Survey, budget: Budget): Effort | undefined {
+  const reason =
+    'The search for the sparsest basis is too large for this budget. A --tolerance makes a soft or trained generator sparser.';
+  const entriesLeft = (ENTRIES_A_SECOND * budget.secondsLeft) / 2;
+  return source.isLarge && !isLinear ? { entriesLeft, giveUp: () => budget.giveUp(reason) } : undefined;
 }
 
 function blockOf<T>(view: View<T>, latents: readonly number[], effort?: Effort): FactorBlock<T> {
