@@ -24,6 +24,8 @@ const CLEAR_GAP = 2.5;
 export const LARGEST_DROPPED = 0.15;
 /** Against the largest effect, what lies below this is the networks' own error, however good the fit. */
 const RESOLUTION = 0.01;
+/** A cause whose effects all lie below so many times the resolution has none. */
+const IDLE = 4;
 /** An effect so many times its background is beyond doubt, and one this many times it is a candidate. */
 const [CERTAIN, DOUBTFUL] = [6, 2];
 
@@ -77,7 +79,9 @@ export function selectEdges(effects: Graphs, timed: boolean, { edges, edgesTime,
 function overBackground(effects: number[][]): number[][] {
   const floor = Math.max(RESOLUTION * Math.max(...effects.flat()), 1e-9);
   const logs = effects.map((row) => row.map((effect) => Math.log(Math.hypot(effect, floor))));
-  const sorted = logs.flat().sort((a, b) => a - b);
+  // The networks' errors grow with a cause's effects, so one that has none says nothing about the others' background.
+  const telling = range(logs[0].length).filter((j) => effects.some((row) => row[j] > IDLE * floor));
+  const sorted = logs.flatMap((row) => (telling.length > 0 ? telling.map((j) => row[j]) : row)).sort((a, b) => a - b);
   const split = splitInTwo(sorted);
   const absent = (values: number[]) => values.filter((value) => value <= split);
   const level = median(absent(sorted));

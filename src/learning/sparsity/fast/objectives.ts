@@ -85,7 +85,8 @@ function closer(weights: Tensors, frames: tf.Tensor, first: tf.Tensor, second: t
 
 /** Errors count in full up to a few times the typical one, and by their root beyond: some codes fail to converge. */
 function robustLogMean(errors: tf.Tensor): tf.Tensor {
-  const floored = tf.add(errors, 1e-6);
+  // Without a floor, a decoder that fits exactly, as with no more components than latents, would be infinitely stiff.
+  const floored = tf.add(errors, 1e-4);
   const knee = stopGradient(tf.mul(tf.exp(tf.mean(tf.log(floored))), 9));
   const softened = tf.sub(tf.sqrt(tf.add(tf.div(tf.mul(floored, 2), knee), 1)), 1);
   return tf.log(tf.mul(tf.mean(softened), knee));

@@ -1,15 +1,17 @@
 // Whether to rely on a fit, judged without the truth.
+import { consistencyMask } from '../../../analysis/sparsity/mask.js';
 import { counted } from '../../../analysis/wording.js';
+import { bitsFromRows, countOnes } from '../../../math/bit-matrix.js';
 import { range } from '../../../math/partition.js';
 import { columnScales } from '../../column-scales.js';
 import type { Quality } from '../../estimator.js';
-import { countEdges } from './edges.js';
 import type { Fitting } from './fitting.js';
 
 const LEAST_EXPLAINED = 0.8;
 const MOST_OVERLOOKED = 0.01;
 /** A latent of which the mechanism predicts a smaller share is taken to be noise. */
 const LEAST_PREDICTED = 0.1;
+const MOST_NOISE = 0.2;
 const MOST_OVERFIT = 2;
 const LEAST_CURVATURE = 2;
 
@@ -26,30 +28,42 @@ export async function measureFit(fit: Fitting): Promise<Record<string, number>> 
   // Noise is new in each frame, so an error that stays from one frame to the next is a signal that no latent holds.
   const lasting = meanOf((error, i) => (i % width < components ? 0 : error * errors[i - components]));
 
+  const error = meanOf((value) => value * value);
+
+  // A latent too many follows the noise, so more noise of the same size moves it by about its own spread.
+  const random = fit.random('stage');
+  const shaken = seen.map((value) => value + Math.sqrt(error) * random.normal());
+  const [still, moved] = [await fit.latentsOf(seen, 'frames'), await fit.latentsOf(shaken, 'frames')];
+  const noiseShares = missedShares(still, moved, latents);
+
   const unpredicted = async (start: number) => {
     const { causes, effects } = await fit.transitions(start, windows - trained);
-    const means = await fit.predicted(causes);
-    const [misses, spreads] = [effects.map((value, i) => value - means[i]), effects].map(
-      (table) => columnScales(table, latents).deviations,
-    );
-    return range(latents).map((i) => (misses[i] / spreads[i]) ** 2);
+    return missedShares(effects, await fit.predicted(causes), latents);
   };
   const [heldOut, known] = [await unpredicted(trained), await unpredicted(0)];
   return {
     // The next two are shares of this: what lies outside the principal components is mostly noise and curvature.
     componentVariance: projection.kept,
-    explainedVariance: 1 - meanOf((error) => error * error) / variance,
+    explainedVariance: 1 - error / variance,
     overlookedVariance: lags > 0 ? (lasting * (lags + 1)) / lags / variance : 0,
+    noiseShare: Math.max(...noiseShares),
     unpredicted: Math.max(...heldOut),
     unpredictedLatents: heldOut.filter((share) => share > 1 - LEAST_PREDICTED).length,
     overfit: Math.exp(heldOut.reduce((sum, share, i) => sum + Math.log(share / known[i]), 0) / latents),
   };
 }
 
+/** For each column, the variance of the difference as a share of the target's. */
+function missedShares(target: Float32Array, estimate: Float32Array, columns: number): number[] {
+  const differences = target.map((value, i) => value - estimate[i]);
+  const [misses, spreads] = [differences, target].map((table) => columnScales(table, columns).deviations);
+  return range(columns).map((i) => (misses[i] / spreads[i]) ** 2);
+}
+
 export function judge({ position, problem }: Fitting): Quality {
   const { graph, gap, dropped } = position.selections.at(-1)!;
   const measures: Record<string, number> = { ...position.measures, gap, droppedEffect: dropped };
-  const possible = problem.latents * ((problem.lags > 0 ? problem.latents : 0) + problem.actions);
+  const mask = consistencyMask(bitsFromRows(graph.time), bitsFromRows(graph.action));
   const percent = (share: number) => `${(100 * Math.max(0, share)).toFixed(1)}%`;
   const problems = [
     measures.explainedVariance < LEAST_EXPLAINED &&
@@ -58,13 +72,15 @@ export function judge({ position, problem }: Fitting): Quality {
       `The latents miss ${percent(measures.overlookedVariance)} of the variance that lasts from step to step. Try more --latents.`,
     measures.unpredictedLatents > 0 &&
       `Neither the past nor the actions predict ${counted(measures.unpredictedLatents, 'latent')}. Try fewer --latents.`,
+    measures.noiseShare > MOST_NOISE &&
+      `Noise in the observations makes up ${percent(Math.min(1, measures.noiseShare))} of one latent. Try fewer --latents.`,
     measures.overfit > MOST_OVERFIT &&
       `The mechanism errs ${measures.overfit.toFixed(1)} times as much on samples that it has not seen. Try more samples.`,
     !graph.edgeCount.clear &&
       'The kept edges do not stand out clearly from the dropped ones: the true graph may be denser. Try more samples, or another seed.',
     problem.latents > 1 &&
-      countEdges(graph) === possible &&
-      'No basis was found in which an edge is absent, so nothing separates the latents. Try another number of --latents, or more samples.',
+      countOnes(mask) === problem.latents ** 2 &&
+      'The sparsest graph found separates no latents, so their basis is arbitrary. Try another number of --latents, or more actions.',
     problem.actions === 0 &&
       measures.curvature < LEAST_CURVATURE &&
       'The mechanism is linear as far as the data show, and then other bases may be sparser than the true one. Add actions.',

@@ -144,6 +144,7 @@ describe('choosing edges', () => {
     [{ explainedVariance: 0.5 }, 'explain only 50.0%'],
     [{ overlookedVariance: 0.05 }, 'miss 5.0%'],
     [{ unpredictedLatents: 2 }, 'predict 2 latents'],
+    [{ noiseShare: 0.6 }, '60.0% of one latent'],
     [{ overfit: 3 }, 'more samples'],
     [{ curvature: 1 }, 'linear'],
   ])('a clear graph with the measures %o has the problem: %s', (changes, problem) => {
