@@ -39,6 +39,8 @@ export class Probe {
   /** The expressions, then the conditions of their pieces. */
   private readonly program: Program;
   private readonly kinks: number;
+  /** The verdicts' arithmetic reaches far beyond doubles, so that is used where nothing else can be had. */
+  private acceptsOverflow = false;
 
   constructor(
     bench: Workbench,
@@ -81,6 +83,7 @@ export class Probe {
       const seen = this.draw(spreads[points.length % spreads.length] * fallback, budget);
       if (seen) points.push(seen.point);
       else misses++;
+      this.acceptsOverflow ||= points.length === 0 && misses === 30;
     }
     return points;
   }
@@ -157,7 +160,9 @@ export class Probe {
     if (!this.sampler.allows(values)) return undefined;
     const point = { variables: this.variables, values };
     const results = this.program.run(values);
-    const bad = this.roots.findIndex((_, i) => !Number.isFinite(results[i]));
+    const bad = this.roots.findIndex((_, i) =>
+      this.acceptsOverflow ? Number.isNaN(results[i]) : !Number.isFinite(results[i]),
+    );
     if (bad < 0) return { point, conditions: results.subarray(this.roots.length) };
     if (isOrdinary && Number.isNaN(results[bad])) this.undefinedAt ??= { root: bad, point };
     return undefined;

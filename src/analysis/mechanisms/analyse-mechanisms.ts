@@ -81,7 +81,11 @@ function decide(survey: Survey, orders: readonly number[], budget: Budget): Resu
 
   const H: (Pick<TypeHReport, 'independent' | 'irreducible' | 'separable'> & { found?: TypeGraph })[] = [];
   for (const order of orders) {
-    const implying = [D, ...H].find(({ independent }) => independent.status === 'holds')?.independent;
+    // Across a kink an output can pass from one factor to another, as in max(x, y), which is not additive.
+    const isImpliedByD = !survey.source.isPiecewise || D.independent.evidence === 'exact';
+    const implying = [...(isImpliedByD ? [D] : []), ...H].find(
+      ({ independent }) => independent.status === 'holds',
+    )?.independent;
     const independent = ask((share) => independentH(survey, order, implying, share));
     // Once independence fails, the other conditions cannot make this type identify anything.
     const fraction = independent.status === 'fails' && survey.source.isLarge ? 1 / 10 : 1 / 2;

@@ -40,6 +40,8 @@ export function interactionOf(survey: Survey, budget: Budget): Interaction | nul
     factors.map((_, b) => sum(seen, ({ norms }) => sum(norms[a], (norm, row) => norm * norms[b][row]))),
   );
 
+  if (!products.flat().every(Number.isFinite)) return null;
+
   // Each factor in turn takes its values from the next point.
   const changes = factors.map(() => factors.map(() => ({ change: 0, size: 0 })));
   seen.slice(0, survey.isLinear ? 0 : 3).forEach(({ point, jacobian }, k) => {

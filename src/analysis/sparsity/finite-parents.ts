@@ -39,7 +39,8 @@ export function* finiteGroups(
       const latents = whole
         .filter(({ parents }) => parents.every((parent) => actions.includes(parent)))
         .map(({ latent }) => latent);
-      const all = latents.length > 1 ? bench.space.sampler(actions.map(flag)).settings(MOST_SETTINGS) : undefined;
+      // A lone latent fails only with a single setting, and listing a large regime for each of its flags would be slow.
+      const all = bench.space.sampler(actions.map(flag)).settings(latents.length > 1 ? MOST_SETTINGS : 1);
       if (!all) continue;
       budget.spend(all.length * all[0]?.length || 1);
       const distinct = groupBy(

@@ -46,7 +46,7 @@ export function linearVariability(
       actions: actions.map((action) => model.actions[action].name),
       value: settings.length,
     };
-    const reason = `${listed(witness.latents)} follow only ${listed(witness.actions)}, with ${counted(settings.length, 'setting')}; ${latents.length} latents need at least ${latents.length + 1}.`;
+    const reason = `${listed(witness.latents)} ${agreeing(latents, 'follows', 'follow')} only ${listed(witness.actions)}, with ${counted(settings.length, 'setting')}; at least ${latents.length + 1} are needed.`;
     return refuted(
       reason,
       witness,

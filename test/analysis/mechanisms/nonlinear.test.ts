@@ -117,6 +117,10 @@ describe('zeros', () => {
     expect([rank(100), rank(10000)]).toEqual(['holds', 'unknown']);
   });
 
+  test('values beyond the range of doubles are no obstacle', () => {
+    expect(generator('latent x, y in (1000, 1001)', ['exp(x)', 'exp(-y)']).types.D.identifiable.status).toBe('holds');
+  });
+
   test('polynomial identities are proved, and others only sampled', () => {
     expect(generator(PAIR, ['(x + y)^2 - y * (2 * x + y) + exp(x)', 'y']).types.D.independent).toMatchObject({
       status: 'holds',
@@ -149,6 +153,13 @@ describe('Type H independence', () => {
     expect(statuses(generator(PAIR, ['x', 'y', 'relu(x) + x * y']))).toMatchObject({
       'H2.independent': 'fails',
       'H3.independent': 'holds',
+    });
+  });
+
+  test('an output that passes from one factor to another is disjoint at each point, but not additive', () => {
+    expect(statuses(generator(PAIR, ['x', 'y', 'max(x, y)']))).toMatchObject({
+      'D.independent': 'holds',
+      'H2.independent': 'fails',
     });
   });
 

@@ -97,6 +97,7 @@ describe('linear, time and action variability', () => {
       ['latent z[20]', 'action a in (-0.5, 0.5)', 'next z[i] = sin((i + 2) / pi * a + i) for i in 1..20'],
     ],
     ['too few settings, without next', 'fails holds fails', ['latent x, y', 'action on in {0, 1}', 'on -> x, y']],
+    ['a single setting', 'fails unknown fails', ['latent x, y', 'action a in {1}', 'a -> x', 'y -> y']],
     [
       'a bare graph',
       'unknown unknown unknown',
