@@ -3,9 +3,10 @@ import { listed, pointText, rounded } from '../../analysis/wording.js';
 import type { Random } from '../../math/random.js';
 import { toNumber } from '../../math/rational.js';
 import type { Variable } from '../../model/expression-graph.js';
+import { variableName } from '../../model/formula.js';
 import { InputError } from '../../model/input-error.js';
 import type { Model } from '../../model/model.js';
-import { declarationOf, Space } from '../../model/sampling.js';
+import { Space } from '../../model/sampling.js';
 import type { Dynamics } from './dynamics.js';
 
 /** A step that `where` forbids is drawn again this often, and then the whole sequence. */
@@ -118,10 +119,7 @@ function noValue(
   const [what, value, expression] =
     deviation >= 0 && deviation < Infinity ? ['mean', moments[latent], mean] : ['noise', deviation, noise];
   const read = model.expressions.variablesOf(expression ? [expression.node] : []);
-  const point = read.map((variable) => {
-    const { name } = declarationOf(model, variable);
-    return [variable.lag > 1 ? `lag(${name}, ${variable.lag})` : name, rounded(causes[inputs.indexOf(variable)], 4)];
-  });
+  const point = read.map((variable) => [variableName(model, variable), rounded(causes[inputs.indexOf(variable)], 4)]);
   const place = point.length > 0 ? ` at ${pointText(Object.fromEntries(point) as Record<string, number>)}` : '';
   return new InputError(
     `The ${what} of ${name} is ${rounded(value, 4)}${place}. Change the expression, restrict what it reads, or take fewer steps.`,
