@@ -1,5 +1,4 @@
 import { buffer } from 'node:stream/consumers';
-import writeFileAtomic from 'write-file-atomic';
 import { locate } from '../analysis/locate.js';
 import { sourceOfBytes, textOf } from '../formats/byte-source.js';
 import { formatModel } from '../language/format/format-model.js';
@@ -8,6 +7,7 @@ import { ofKind } from '../language/syntax/tree.js';
 import { InputError } from '../model/input-error.js';
 import { modelsAt } from '../workspace/check-file.js';
 import { readModelSource } from '../workspace/model-source.js';
+import { rewriteModel } from './rewrite-model.js';
 import { printable } from './terminal.js';
 
 /** Formats each file, whatever is wrong with the others, and gives the exit status. */
@@ -36,7 +36,7 @@ async function formatFile(file: string, checkOnly: boolean): Promise<number> {
   const formatted = formatModel(source);
   if (file === '-' && !checkOnly) process.stdout.write(formatted);
   else if (formatted !== text) {
-    if (!checkOnly) await writeFileAtomic(file, formatted);
+    if (!checkOnly) await rewriteModel(file, text, formatted);
     console.log(`${checkOnly ? 'Not formatted' : 'Formatted'}: ${printable(file)}`);
   }
   // The parser's findings come first, one for each broken statement.

@@ -1,9 +1,9 @@
-import writeFileAtomic from 'write-file-atomic';
 import { applyEdits } from '../language/edits.js';
 import { InputError } from '../model/input-error.js';
 import { designFile, type DesignFileOptions } from '../workspace/design-file.js';
-import { isGraphFile, readModelSource } from '../workspace/model-source.js';
+import { isGraphFile } from '../workspace/model-source.js';
 import { designText } from './design-text.js';
+import { rewriteModel } from './rewrite-model.js';
 
 export interface DesignArguments extends Omit<DesignFileOptions, 'targets'> {
   readonly target?: string[];
@@ -17,11 +17,7 @@ export async function runDesign(file: string, options: DesignArguments): Promise
   }
   const { plan, text, notes } = await designFile(file, { ...options, targets: options.target });
   const written = Boolean(options.write) && plan.edits.length > 0;
-  if (written) {
-    const now = await readModelSource(file);
-    if (now.text !== text) throw new InputError(`${file} changed during the search, so nothing was written.`, 'usage');
-    await writeFileAtomic(file, applyEdits(text, plan.edits));
-  }
+  if (written) await rewriteModel(file, text, applyEdits(text, plan.edits));
   console.log(
     options.json ? JSON.stringify({ ...plan, notes, written }) : designText(plan, { file, text, notes, written }),
   );

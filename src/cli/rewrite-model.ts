@@ -1,0 +1,11 @@
+import { readFile } from 'node:fs/promises';
+import writeFileAtomic from 'write-file-atomic';
+import { InputError } from '../model/input-error.js';
+
+/** Replaces a model's text, unless the file has changed since it was read. A byte-order mark stays. */
+export async function rewriteModel(file: string, before: string, after: string): Promise<void> {
+  const stored = await readFile(file, 'utf8');
+  const mark = ['', '\ufeff'].find((start) => start + before === stored);
+  if (mark === undefined) throw new InputError(`${file} changed meanwhile, so nothing was written.`, 'usage');
+  await writeFileAtomic(file, mark + after);
+}
