@@ -58,13 +58,16 @@ test('hints and lenses give the verdict', async () => {
   ]);
   const lenses = (await ask('codeLens', ARM)).map(({ command }) => command);
   expect(lenses).toMatchObject([
+    { command: 'untangle.designInterventions' },
+    { command: 'untangle.train' },
     {
       title: expect.stringContaining('1 of 3 latents'),
       command: 'untangle.showAnalysis',
       arguments: [expect.stringContaining('untitled:')],
     },
-    { command: 'untangle.designInterventions' },
-    { command: 'untangle.train' },
+  ]);
+  expect(await ask('codeLens', 'latent x\nobserve o = x')).toMatchObject([
+    { command: { command: 'untangle.showAnalysis' } },
   ]);
   expect(await ask('inlayHint', `${ARM}ball ->`, { range: WHOLE })).toEqual([]);
 });

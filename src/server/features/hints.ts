@@ -31,10 +31,12 @@ export function codeLenses(revision: Revision, { report, pending }: Checked, wit
   });
   // A title may name an icon as $(name), which a quoted name must not.
   const verdict = pending && report.outcome === 'unknown' ? 'Checking…' : report.headline.replaceAll('$(', '$\u200b(');
-  const lenses = [lens(verdict, 'untangle.showAnalysis')];
-  if (!withCommands || report.broken || !(report.sparsity ?? report.mechanisms)) return lenses;
-  if (report.sparsity && report.sparsity.guarantee.identified.length < report.sparsity.latents.length) {
-    lenses.push(lens('Design interventions', 'untangle.designInterventions'));
-  }
-  return [...lenses, lens('Train', 'untangle.train')];
+  const graph = withCommands && !report.broken ? report.sparsity : null;
+  const isMixed = graph && graph.guarantee.identified.length < graph.latents.length;
+  // The verdict comes last, because it can be wider than the editor.
+  return [
+    ...(isMixed ? [lens('Design interventions', 'untangle.designInterventions')] : []),
+    ...(graph ? [lens('Train', 'untangle.train')] : []),
+    lens(verdict, 'untangle.showAnalysis'),
+  ];
 }
