@@ -197,9 +197,8 @@ class Binder implements Names {
       return this.fail(error('wrong-kind', message, name));
     }
     if (/^inf(inity)?$/i.test(name.text) && 'names' in this.statement) {
-      return this.fail(
-        error('bad-domain', 'An interval needs finite ends. Leave out the domain for the whole real line.', name),
-      );
+      const advice = "Leave out the domain for the whole real line, and add 'where x > 0' for half of it.";
+      return this.fail(error('bad-domain', `An interval needs finite ends. ${advice}`, name));
     }
     const locals = [...this.locals.values()].flatMap((local) => (local ? [local.name.text] : []));
     const others = role === 'value' ? [...locals, ...CONSTANTS.keys()] : this.factors.keys();

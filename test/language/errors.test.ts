@@ -220,3 +220,25 @@ test.each([
   expect(findings.map(({ code }) => code)).toEqual(['too-large']);
   expect(edgesOf(model)).toEqual(['x>x']);
 });
+
+test.each([
+  'param n = 1000\nobserve o[r, c] = sum(exp(-((r/n - x)^2 + (c/n - k*x)^2)) for k in 1..4) for r in 1..n, c in 1..n',
+  'latent z[3000]\nnext z[i] = sum(sin(i * z[j] + j) for j in 1..3000) for i in 1..3000',
+])('a statement that is sure to pass the limit on steps is not unrolled: %#', (statement) => {
+  const { model, findings } = readModel(`${statement}\nlatent x`, filesWith());
+  expect(findings).toMatchObject([{ code: 'too-large', message: expect.stringContaining('steps') }]);
+  expect(model.expressions.size).toBeLessThan(4000);
+});
+
+test.each([
+  ['x -> y // why', "Comments start with '#'"],
+  ['x <-> y', 'one direction'],
+  ['where x > 0 or y > 0', 'max(x, y) > 0'],
+  ['latent w in (0, inf)', 'where x > 0'],
+  ['let h = 2 * x\nh -> y', "'h' is"],
+  ['let h = lag(x, 2)\nh -> y', "'h' is"],
+  ['action a\nlet h = [x, a]\ny -> h', "'h' is"],
+])('%j is explained', (statement, advice) => {
+  const { findings } = readModel(`latent x, y\n${statement}`, filesWith());
+  expect(findings).toMatchObject([{ message: expect.stringContaining(advice) }]);
+});

@@ -11,6 +11,7 @@ import { located, type Context } from './context.js';
 import { Definitions } from './definitions.js';
 import { call } from './functions.js';
 import { select } from './indexing.js';
+import { leastSteps, leastStepsOfLoops } from './least-steps.js';
 import { lookUp, quickWhole, TOP, type Scope } from './scope.js';
 import { describeShape, stack, transpose, type Value } from './values.js';
 
@@ -122,6 +123,10 @@ export class Evaluator {
 
   /** Runs a statement once for each turn of its loops. */
   eachTurnOf(statement: Statement, visit: (scope: Scope) => void): void {
+    if ('value' in statement && statement.loops.length > 0) {
+      const steps = leastStepsOfLoops(this, statement.loops, () => leastSteps(this, statement.value));
+      this.context.foresee(steps, statement);
+    }
     let turns = 0;
     this.eachTurn(statement.loops, TOP, (scope) => {
       turns++;

@@ -22,6 +22,8 @@ export interface Resolved {
   readonly values: ReadonlyMap<Binding, Value>;
   /** What a name in a list stands for, in a statement without loops or errors. */
   readonly variablesOf: (target: Target) => Variable[];
+  /** The factors that a name declares, each with its latents in the order written. */
+  readonly membersOf: (factor: Binding) => { name: string; latents: number[] }[];
 }
 
 /** A statement with an error is left out, and the rest make the model. */
@@ -91,5 +93,10 @@ export function resolveModel(context: Context, statements: readonly Statement[])
     model,
     values,
     variablesOf: (target) => variablesOf(evaluator, target, TOP, 'A latent or an action is needed'),
+    membersOf: (factor) =>
+      evaluator.definitions.all(factor).map(({ element, value }) => ({
+        name: element.name(),
+        latents: itemsOf(value).map((item) => context.graph.variableAt(item)!.index),
+      })),
   };
 }

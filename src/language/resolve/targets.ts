@@ -11,19 +11,25 @@ export function variablesOf(evaluator: Evaluator, target: Target, scope: Scope, 
   const { context } = evaluator;
   const binding = target.binding ?? target.name.binding!;
   const { kind } = binding;
-  if (kind !== 'latent' && kind !== 'action' && kind !== 'factor' && kind !== 'broken')
-    throw wrongKind(evaluator, target, rule);
+  if (!['latent', 'action', 'factor', 'let', 'broken'].includes(kind)) throw wrongKind(evaluator, target, rule);
   const value = target.binding
     ? evaluator.global(binding, target)
     : evaluator.element(target.name, target.indices, scope, target);
   const items = itemsOf(value);
   context.spend(items.length, target);
-  return items.map((item) => context.graph.variableAt(item)!);
+  return items.map((item) => {
+    // A `let` serves only where it is another name for latents or actions.
+    const variable = context.graph.variableAt(item);
+    if (variable?.lag !== 1) throw wrongKind(evaluator, target, rule);
+    return variable;
+  });
 }
 
 export function latentsOf(evaluator: Evaluator, target: Target, scope: Scope, rule: string): number[] {
-  if ((target.binding ?? target.name.binding)?.kind === 'action') throw wrongKind(evaluator, target, rule);
-  return variablesOf(evaluator, target, scope, rule).map(({ index }) => index);
+  return variablesOf(evaluator, target, scope, rule).map(({ kind, index }) => {
+    if (kind === 'action') throw wrongKind(evaluator, target, rule);
+    return index;
+  });
 }
 
 function wrongKind({ context }: Evaluator, target: Target, rule: string): Problem {

@@ -68,7 +68,15 @@ function habit(previous: IToken, seen: IToken, tokens: readonly IToken[]): Probl
   const [at, both] = [tokenSpan(seen), tokenSpan(previous, seen)];
   const pair = previous.image + seen.image;
   if (pair === '**') return new Problem('syntax', "Write a power with '^'.", both, replaceWith(both, '^'));
-  if (pair === '//') return new Problem('syntax', "Comments start with '#'.", both, replaceWith(both, '#'));
+  const following = tokens.at(tokens.indexOf(seen) + 1);
+  const slashes = pair === '//' ? both : seen.image === '/' && following?.image === '/' && tokenSpan(seen, following);
+  if (slashes) return new Problem('syntax', "Comments start with '#'.", slashes, replaceWith(slashes, '#'));
+  if (seen.image === '<' && following?.tokenType === T.Arrow) {
+    return new Problem('syntax', "An edge has one direction. Write 'x -> y' and 'y -> x' on two lines.", at);
+  }
+  if (seen.image.toLowerCase() === 'or' && tokens[0].tokenType === K.where) {
+    return new Problem('syntax', "'where' has no 'or'. For 'x > 0 or y > 0', write 'max(x, y) > 0'.", at);
+  }
   if (seen.tokenType === T.Arrow && tokens.find((token) => token.tokenType === T.Arrow) !== seen) {
     return new Problem('syntax', "A statement has one '->'. Put the second edge on a line of its own.", at);
   }
