@@ -76,10 +76,11 @@ function editSections({ edits, lines }: DesignPlan, { file, text, written }: Set
   ];
 }
 
-function outcomeSection({ edits, after: { guaranteed, clean, headline, remaining } }: DesignPlan): string[] {
+function outcomeSection({ edits, after: { guaranteed, undecided, clean, headline, remaining } }: DesignPlan): string[] {
   const subject = edits.length > 0 ? 'With these changes, the model' : 'The model';
   if (clean) return [paragraph('', `${subject} checks clean. ${headline}`, colours.green)];
-  const verdict = guaranteed ? 'has the guarantee. The check still notes this:' : 'still lacks the guarantee:';
+  const doubt = undecided ? 'is undecided, which a larger --budget may change:' : 'still lacks the guarantee:';
+  const verdict = guaranteed ? 'has the guarantee. The check still notes this:' : doubt;
   return [colours.yellow(`${subject} ${verdict}`), ...bullets(remaining)];
 }
 

@@ -4,7 +4,11 @@ import { bitsToRows } from '../../src/math/bit-matrix.js';
 import { startServer } from './client.js';
 
 let server;
-beforeAll(async () => (server = await startServer({ shared: true })));
+beforeAll(async () => {
+  server = await startServer({ shared: true });
+  // No verdict here may depend on the machine's speed.
+  await server.notify('workspace/didChangeConfiguration', { settings: { untangle: { budget: 3600 } } });
+});
 afterAll(() => server.stop());
 
 /** Applies the quick fix at the cursor whose title matches, and gives what is left wrong. */
@@ -86,6 +90,28 @@ describe('regrouping factors', () => {
   test('keeps the edges that named an old factor', async () => {
     const { text } = await fix('latent s[2]\nfactor f = s\nf -> f\nobserve x = s\n‸expect identifiable D', /^Split/);
     expect(text).toContain('s[1..2] -> s[1..2]');
+  });
+
+  test.each([
+    [
+      'factor f[k] = s[2*k-1..2*k] for k in 1..3\nf[k] -> f[k] for k in 1..3\nobserve x[k] = exp(f[k]) for k in 1..3',
+      'factor f[3] = s[5..6]\nfactor f_1_2 = s[1..4]\nlet f[1] = s[1..2]\nlet f[2] = s[3..4]\nlet f[3] = s[5..6]\nf[k] -> f[k]',
+    ],
+    [
+      'factor a = s[2], s[1]\nfactor b = s[3]\nobserve x = [1, 2] * a + b[1]',
+      'factor a_b = s[1..3]\nlet a = [s[2], s[1]]\nlet b = [s[3]]\nobserve x = [1, 2] * a + b[1]',
+    ],
+  ])('keeps the name of a factor that a loop or an expression needs: %j', async (middle, part) => {
+    const text = `latent s[6] in (1, 2)\n${middle}\nobserve y = s[2] * s[3]\n‸expect independent D`;
+    expect(await fix(text, /^Merge/)).toMatchObject({ text: expect.stringContaining(part), errors: [] });
+  });
+
+  test.each([
+    ['factor f = s', '‸expect identifiable M'],
+    ['factor ‸f = s', ''],
+  ])('says which claim it breaks: %j', async (factor, claim) => {
+    const text = `latent s[2]\n${factor}\nobserve x = [s[1], s[1] + s[2], s[2]]\nexpect independent D\n${claim}`;
+    expect((await fix(text, /^Split f .*This breaks 'expect independent D'$/)).errors).toEqual(['unmet-claim']);
   });
 
   test('says what remains', async () => {

@@ -7,7 +7,7 @@ import { InputError } from '../../model/input-error.js';
 import type { ModelFiles } from '../../model/model-files.js';
 import type { Model } from '../../model/model.js';
 import { checkModel, DEFAULT_BUDGET_SECONDS, type CheckOptions } from '../check.js';
-import type { Report } from '../report.js';
+import type { Guarantee, Report } from '../report.js';
 import { consistencyMask } from '../sparsity/mask.js';
 import { counted, listed } from '../wording.js';
 import { fewestActions, type Design } from './fewest-actions.js';
@@ -47,6 +47,8 @@ export interface DesignPlan {
   readonly after: {
     /** Whether the guarantee covers every target. */
     readonly guaranteed: boolean;
+    /** Whether the check could not decide an assumption, as when its time ran out. */
+    readonly undecided: boolean;
     /** Whether nothing remains. */
     readonly clean: boolean;
     readonly headline: string;
@@ -144,8 +146,14 @@ function outcomeOf({ headline, sparsity, diagnostics }: Report, targets: readonl
   const guarantee = sparsity?.guarantee;
   const guaranteed = uncovered(sparsity, targets) === 0 && !guarantee?.undecided;
   const faults = diagnostics.filter(({ severity }) => severity !== 'info').map(({ message }) => message);
-  const remaining = [
-    ...new Set(guaranteed || !guarantee ? faults : [guarantee.reason, ...guarantee.remedies, ...faults]),
-  ];
-  return { guaranteed, clean: guaranteed && remaining.length === 0, headline, remaining };
+  const remaining = [...new Set(guaranteed || !guarantee ? faults : withCauses(faults, guarantee))];
+  const undecided = guarantee?.undecided ?? false;
+  return { guaranteed, undecided, clean: guaranteed && remaining.length === 0, headline, remaining };
+}
+
+/** Puts first why the guarantee falls short. A warning that ends in a remedy already says so. */
+function withCauses(faults: readonly string[], { reason, remedies }: Guarantee): string[] {
+  const causes = faults.filter((fault) => remedies.some((remedy) => fault.includes(remedy)));
+  const untold = remedies.filter((remedy) => !causes.some((cause) => cause.includes(remedy)));
+  return [...(causes.length > 0 && untold.length === 0 ? [] : [reason]), ...untold, ...causes, ...faults];
 }

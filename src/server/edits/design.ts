@@ -19,11 +19,10 @@ export function designFix(analyst: Analyst, targets: readonly string[], seconds:
   const { inserted, edits, after } = plan;
   const actions = inserted.length === 1 ? 'the action' : `the ${counted(inserted.length, 'action')}`;
   const names = listed(targets, 4);
-  if (!after.guaranteed)
-    return {
-      title: `Add ${inserted.length > 0 ? actions : 'what can help'} for ${names}. Not enough alone: ${after.remaining[0]}`,
-      edits,
-    };
+  if (!after.guaranteed) {
+    const remains = after.undecided ? 'The guarantee is then undecided' : `Not enough alone: ${after.remaining[0]}`;
+    return { title: `Add ${inserted.length > 0 ? actions : 'what can help'} for ${names}. ${remains}`, edits };
+  }
   const title =
     inserted.length === 0
       ? `Extend the model to identify ${names}`

@@ -3,11 +3,12 @@ import { listed } from '../../analysis/wording.js';
 import { insertAfter, replaceStatement, type Edit } from '../../language/edits.js';
 import { quoteName, splitElement, writeName } from '../../language/names.js';
 import type { Reading } from '../../language/read-model.js';
-import { ofKind, type Statement, type Target } from '../../language/syntax/tree.js';
+import { ofKind } from '../../language/syntax/tree.js';
 import { groupBy, Partition } from '../../math/partition.js';
 import type { Factor, Model } from '../../model/model.js';
 import { statementAt } from '../features/lookup.js';
-import { writeVariables } from './write-variables.js';
+import { keepUses } from './keep-uses.js';
+import { writeLatents } from './write-variables.js';
 
 type Groups = readonly (readonly number[])[];
 
@@ -52,46 +53,32 @@ function regroup(reading: Reading, groups: Groups): { title: string; edits: Edit
   );
   const dropped = model.factors.filter(({ latents }) => !wanted.has(String(latents)));
   const added = groups.filter((group) => !present.has(String(group)));
-  const write = (group: readonly number[]) =>
-    writeVariables(
-      reading,
-      group.map((index) => ({ kind: 'latent', index })),
-    );
+  const write = (group: readonly number[]) => writeLatents(reading, group);
   const statementOf = ({ span }: Factor) => statementAt(source, span.start)!;
   const rewritten = new Set(dropped.map(statementOf).filter(({ kind }) => kind === 'factor'));
-  const kept = groupBy(
-    model.factors.filter(({ latents }) => wanted.has(String(latents))),
-    statementOf,
-  );
   const nameFor = namer(reading, dropped);
   const newLines = added
     .filter((group) => group.length > 1)
     .map((group) => `factor ${nameFor(group)} = ${write(group)}`);
+
+  const kept = groupBy(
+    model.factors.filter(({ latents }) => wanted.has(String(latents))),
+    statementOf,
+  );
+  const uses = keepUses(reading, rewritten);
+  if (!uses) return undefined;
 
   // A loop's other factors are written out one by one, and the new ones take the place of the last statement.
   const edits = [...rewritten].map((statement, position) => {
     const lines = (kept.get(statement) ?? []).map(
       ({ name, latents }) => `factor ${writeName(name)} = ${write(latents)}`,
     );
-    return replaceStatement(source.text, statement, position === rewritten.size - 1 ? [...lines, ...newLines] : lines);
+    const more = position === rewritten.size - 1 ? [...newLines, ...uses.lines] : [];
+    return replaceStatement(source.text, statement, [...lines, ...more]);
   });
   if (rewritten.size === 0)
     edits.push(insertAfter(source.text, ofKind(source.statements, 'latent', 'factor').at(-1)!, newLines));
-
-  // What named an old factor keeps its meaning by naming the latents.
-  const bindings = new Set(
-    [...rewritten].map((statement) => ('target' in statement ? statement.target.name.binding! : undefined)),
-  );
-  for (const use of [...bindings].flatMap((binding) => binding!.uses)) {
-    const statement = statementAt(source, use.start)!;
-    if (statement.kind === 'factor' && statement.target.name === use) continue;
-    const target =
-      statement.loops.length === 0 &&
-      !rewritten.has(statement) &&
-      targetsOf(statement).find(({ name }) => name === use);
-    if (!target) return undefined;
-    edits.push({ start: target.start, end: target.end, text: writeVariables(reading, reading.variablesOf(target)) });
-  }
+  edits.push(...uses.edits);
 
   const names = listed(
     dropped.map(({ name }) => name),
@@ -108,11 +95,6 @@ function regroup(reading: Reading, groups: Groups): { title: string; edits: Edit
   if (!dropped.every(({ latents }) => added.some((group) => isWithin(latents, group))))
     return { title: `Regroup ${names} as ${into}`, edits };
   return { title: `Merge ${names} into ${added.length === 1 ? 'one factor' : into}`, edits };
-}
-
-function targetsOf(statement: Statement): readonly Target[] {
-  if (statement.kind === 'edge') return [...statement.parents, ...statement.children];
-  return 'targets' in statement ? statement.targets : [];
 }
 
 /** Names a new factor after those that it comes from: `ball_arm` or `s_1_2`, and for parts `ball_1` and `ball_2`. */

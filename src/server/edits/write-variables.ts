@@ -11,3 +11,10 @@ export function writeVariables(
   const arrays = new Set([...values].flatMap(([{ name }, value]) => (typeof value === 'number' ? [] : name.text)));
   return writeNames(names, (name) => arrays.has(name));
 }
+
+export function writeLatents(reading: Reading, latents: readonly number[]): string {
+  return writeVariables(
+    reading,
+    latents.map((index) => ({ kind: 'latent', index })),
+  );
+}

@@ -192,6 +192,10 @@ describe('what else the guarantee needs', () => {
     const { after } = design(text);
     expect(after).toMatchObject({ guaranteed: false, clean: false });
     expect(after.remaining.join()).toMatch(cause);
+    const repeats = after.remaining.filter((one) =>
+      after.remaining.some((other) => other !== one && other.includes(one)),
+    );
+    expect(repeats).toEqual([]);
   });
 });
 
