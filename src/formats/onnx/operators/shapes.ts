@@ -73,27 +73,15 @@ export const SHAPES: Record<string, Operator> = {
     const positions = call.list('indices', 1).map((index) => fromEnd(index, shape[axis]));
     return reshape(take(call.x, new Map([[axis, positions]])), shape.toSpliced(axis, 1, ...call.input(1).shape));
   },
-  GatherElements: (call) => {
-    const [{ shape }, axis] = [call.x, call.axis(call.number('axis', 0))];
-    const [indices, result, strides] = [call.list('indices', 1), call.input(1).shape, stridesOf(shape)];
-    const starts = tableOf(result.map((length, other) => range(length, other === axis ? 0 : strides[other])));
-    const table = starts.map((start, at) => start + fromEnd(indices[at], shape[axis]) * strides[axis]);
-    return gather(call.x, inside(table, call.x), result);
-  },
+  GatherElements: (call) => gather(call.x, indexedElements(call), call.input(1).shape),
   GatherND: (call) => {
     demand(call.number('batch_dims', 0) === 0, "its 'batch_dims' is not supported");
     const { table, shape } = indexedSlices(call);
     return gather(call.x, table, shape);
   },
   // Assigning to a slice, as in `out[:, k] = f(z)`.
-  ScatterND: (call) => {
-    demand(call.text('reduction', 'none') === 'none', "its 'reduction' is not supported");
-    const [old, updates] = [call.x, call.input(2)].map((tensor) => reshape(tensor, [sizeOf(tensor.shape)]));
-    const sources = tableOf(axesOf(old.shape));
-    indexedSlices(call).table.forEach((to, from) => (sources[to] = sources.length + from));
-    const both = concatenate([old, updates], 0);
-    return gather(both, inside(sources, both), call.x.shape);
-  },
+  ScatterND: (call) => scatter(call, indexedSlices(call).table),
+  ScatterElements: (call) => scatter(call, indexedElements(call)),
   Trilu: (call) => {
     const [[height, width], [offset] = [0]] = [call.x.shape.slice(-2), call.optionalList('k', 1)];
     const side = call.number('upper', 1) ? 1 : -1;
@@ -200,6 +188,27 @@ function indexedSlices(call: Call): { table: Int32Array; shape: number[] } {
   );
   const table = inside(tableOf([starts, range(sizeOf(shape.slice(depth)))]), call.x);
   return { table, shape: [...given.slice(0, -1), ...shape.slice(depth)] };
+}
+
+/** The entries of the first input that the second one names, each of its entries giving the index along one axis. */
+function indexedElements(call: Call): Int32Array {
+  const [{ shape }, axis] = [call.x, call.axis(call.number('axis', 0))];
+  const [indices, given, strides] = [call.list('indices', 1), call.input(1).shape, stridesOf(shape)];
+  const starts = tableOf(given.map((length, other) => range(length, other === axis ? 0 : strides[other])));
+  return inside(
+    starts.map((start, at) => start + fromEnd(indices[at], shape[axis]) * strides[axis]),
+    call.x,
+  );
+}
+
+/** The first input, with the third one's entries written to these places. */
+function scatter(call: Call, places: Int32Array): Tensor {
+  demand(call.text('reduction', 'none') === 'none', "its 'reduction' is not supported");
+  const [old, updates] = [call.x, call.input(2)].map((tensor) => reshape(tensor, [sizeOf(tensor.shape)]));
+  const sources = tableOf(axesOf(old.shape));
+  places.forEach((to, from) => (sources[to] = sources.length + from));
+  const both = concatenate([old, updates], 0);
+  return gather(both, inside(sources, both), call.x.shape);
 }
 
 function inside(table: Int32Array, x: Tensor): Int32Array {
