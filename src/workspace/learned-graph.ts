@@ -1,4 +1,4 @@
-import { findEdges } from '../formats/graphs/adjacency.js';
+import { findEdges, withoutFirstRow } from '../formats/graphs/adjacency.js';
 import { FileGraph } from '../formats/graphs/file-graph.js';
 import { numbersOf, readGraphOrMatrix } from '../formats/graphs/graph-file.js';
 import type { GraphOptions } from '../formats/graphs/graph-options.js';
@@ -9,8 +9,10 @@ import { InputError } from '../model/input-error.js';
 import { splitKey, withFile } from './open-file.js';
 import { positionsByName } from './true-model.js';
 
-/** The names that the rows and columns must be put in the order of, where they are known. */
+/** What the graph must fit: its size, and the names that order its rows and columns, where they are known. */
 interface Sides {
+  /** How many children and parents there are. */
+  readonly shape: readonly [number, number];
   readonly children?: readonly string[];
   readonly parents?: readonly string[];
 }
@@ -20,10 +22,11 @@ export function readLearnedGraph(spec: string, sides: Sides, { rows, threshold }
   const { path, key } = splitKey(spec);
   const content = withFile(path, path, (source) => readGraphOrMatrix(source, key, { threshold, preferMatrix: true }));
   const isMatrix = 'matrix' in content;
-  const matrix = isMatrix ? { ...content.matrix, entries: numbersOf(content.matrix) } : edgeMatrix(content.graph);
+  const flipped = isMatrix && rows === 'parent';
+  let matrix = isMatrix ? { ...content.matrix, entries: numbersOf(content.matrix) } : edgeMatrix(content.graph);
+  if (matrix.startsLikeHeader && matrix.rows === sides.shape[Number(flipped)] + 1) matrix = withoutFirstRow(matrix);
   const isEdge = isMatrix ? findEdges(new FileGraph(path), matrix, threshold) : matrix.entries;
 
-  const flipped = isMatrix && rows === 'parent';
   const order = (names: readonly string[] | undefined, count: number, wanted: readonly string[] | undefined) => {
     if (!names) return range(count);
     const byName = wanted && positionsByName(wanted, names);

@@ -5,7 +5,8 @@ import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { InputError } from '../model/input-error.js';
 import { scoreAgreement } from '../scores/agreement.js';
 import type { Correlation } from '../scores/linear-scores.js';
-import type { Latents } from '../scores/samples.js';
+import { settleHeaders } from '../scores/settle-headers.js';
+import { columnCount, type Latents } from '../scores/samples.js';
 import { scoreRepresentation } from '../scores/score-representation.js';
 import type { ScoreResult, Scores } from '../scores/scores.js';
 import { chooseSlots, type SlotRequest } from '../scores/slot-request.js';
@@ -37,16 +38,15 @@ export async function scoreFiles(request: ScoreRequest): Promise<ScoreResult> {
     request.model === undefined
       ? undefined
       : await (await import('./true-model.js')).readTrueModel(request.model, request);
-  const truth =
-    request.truth === undefined
-      ? undefined
-      : await readLatents(request.truth, 'z.npy', request.trueSlots ?? request.slots);
-  const runs: Latents[] = [];
+  const arrays: Latents[] = [];
+  if (request.truth !== undefined)
+    arrays.push(await readLatents(request.truth, 'z.npy', request.trueSlots ?? request.slots));
+  for (const source of sources) arrays.push(await readLatents(source, 'z_hat.npy', request.slots));
+  const runs = settleHeaders(arrays);
+  const truth = request.truth === undefined ? undefined : runs.shift();
   const scores: Scores[] = [];
-  for (const source of sources) {
-    const learned = await readLatents(source, 'z_hat.npy', request.slots);
-    runs.push(learned);
-    if (truth) scores.push(await scoreRun(truth, learned, folderOf(source), model, request));
+  for (const [k, source] of sources.entries()) {
+    if (truth) scores.push(await scoreRun(truth, runs[k], folderOf(source), model, request));
   }
   if (runs.length === 1) return { ...scores[0], udr: null };
 
@@ -103,7 +103,11 @@ async function scoreRun(
     const file = given ?? (saved && model.graphs?.[kind].columns && existsSync(saved) ? saved : undefined);
     const parents = kind === 'time' ? learned.columnNames : model.actions;
     const options = given === undefined ? {} : request;
-    return file === undefined ? undefined : readLearnedGraph(file, { children: learned.columnNames, parents }, options);
+    const width = columnCount(learned);
+    const shape = [width, kind === 'time' ? width : model.actions.length] as const;
+    return file === undefined
+      ? undefined
+      : readLearnedGraph(file, { shape, children: learned.columnNames, parents }, options);
   };
   const learnedGraphs = { time: graph('time', request.learnedTime), action: graph('action', request.learnedAction) };
   const ordered = inModelOrder(truth, model);

@@ -99,3 +99,19 @@ test('a broken model is not scored against', async () => {
     /m\.ident, line 2, column 6/,
   );
 });
+
+test("pandas' header above two columns of whole numbers is told from a sample by the other array", async () => {
+  const whole = { shape: [30, 2], data: normal(30, 2).data.map((value) => Math.round(3 * value)) };
+  const at = files({
+    'z.csv': csv('0,1', whole),
+    'without.npy': writeNpy(whole),
+    'with.npy': writeNpy({ shape: [31, 2], data: Float64Array.of(0, 1, ...whole.data) }),
+    'two.ident': 'latent a, b\na -> a\nb -> b\n',
+    'g.csv': '0,1\n1,0\n1,1\n',
+  });
+  const score = (learned, more = {}) => scoreFiles({ truth: at('z.csv'), learned: at(learned), ...more });
+  expect(await score('without.npy')).toMatchObject({ samples: 30, mcc: expect.closeTo(1, 12) });
+  expect(await score('with.npy')).toMatchObject({ samples: 31, mcc: expect.closeTo(1, 12) });
+  await expect(score('z.csv')).rejects.toThrow(/starts with 0, 1, which could be pandas' header or a sample/);
+  expect((await score('without.npy', { model: at('two.ident'), learnedTime: at('g.csv') })).shd).toBe(1);
+});

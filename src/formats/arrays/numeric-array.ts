@@ -7,6 +7,8 @@ export interface NumericArray {
   readonly data: NumericData;
   /** From a table's header. */
   readonly columnNames?: readonly string[];
+  /** A table's first row, which is among the numbers, could be pandas' header. */
+  readonly startsLikeHeader?: boolean;
   /** On columns of a table that were left out. */
   readonly notes?: readonly string[];
 }

@@ -18,14 +18,12 @@ interface Sides {
   readonly role: Role;
 }
 
+const HEADER_DOUBT = "The first row is read as entries. If it is pandas' header, save with header=False.";
+
 export function readAdjacency(file: string, matrix: Adjacency, options: GraphOptions): FileGraph {
-  if (matrix.startsLikeHeader && matrix.rows === 3 && options.as === 'time') {
-    return readAdjacency(file, { rows: 2, columns: 2, entries: Array.from(matrix.entries).slice(2) }, options);
-  }
+  if (matrix.startsLikeHeader && options.as === 'time') matrix = withoutFirstRow(matrix);
   const graph = new FileGraph(file);
-  if (matrix.startsLikeHeader && matrix.rows > 2) {
-    graph.notes.push("The first row, 0 and 1, is read as entries. If it is pandas' header, save with header=False.");
-  }
+  if (matrix.startsLikeHeader) graph.notes.push(HEADER_DOUBT);
   const rowNames = distinctNames(file, matrix.rowNames, 'rows');
   const columnNames = speltAs(rowNames, distinctNames(file, matrix.columnNames, 'columns'));
   graph.notes.push(...(matrix.notes ?? []));
@@ -42,6 +40,19 @@ export function readAdjacency(file: string, matrix: Adjacency, options: GraphOpt
     });
   });
   return graph;
+}
+
+export function withoutFirstRow({ rows, columns, entries }: Adjacency): Adjacency {
+  return { rows: rows - 1, columns, entries: Array.from(entries).slice(columns) };
+}
+
+/** What else a matrix that is not square may be, if pandas numbered its rows or columns. */
+function pandasHint({ rows, columns, entries, startsLikeHeader }: Adjacency): string {
+  if (startsLikeHeader && rows === 3 && columns === 2)
+    return " If its first row, 0 and 1, is pandas' header above a time graph, add --as time.";
+  if (rows === 2 && columns === 3 && entries[0] === 0 && entries[3] === 1)
+    return " If its first column, 0 and 1, is pandas' row numbers, save with index=False.";
+  return startsLikeHeader ? ` ${HEADER_DOUBT}` : '';
 }
 
 function isActionMatrix(
@@ -94,7 +105,7 @@ function actionSides(graph: FileGraph, matrix: Adjacency, options: GraphOptions)
     const shape = `${matrix.rows} × ${matrix.columns}`;
     throw new NeedsDecision(
       'rows',
-      `${graph.file} is a ${shape} matrix of actions and latents, and the verdict depends on which side is which. Add --rows child if its rows are the latents, or --rows parent if they are the actions.`,
+      `${graph.file} is a ${shape} matrix of actions and latents, and the verdict depends on which side is which. Add --rows child if its rows are the latents, or --rows parent if they are the actions.${pandasHint(matrix)}`,
     );
   }
   const sides = [

@@ -23,19 +23,27 @@ export interface DrawnEdges {
 }
 
 interface Scope {
+  /** The defaults that were set in this scope itself. */
+  readonly own: { node?: Attributes; edge?: Attributes };
   node: Attributes;
   edge: Attributes;
   readonly members: Set<string>;
+  /** A subgraph that is opened again keeps its nodes and its defaults. */
+  readonly subgraphs: Map<string, Scope>;
   readonly depth: number;
 }
 
 const MAX_DEPTH = 100;
 const GRAPH_KEYWORD = { dot: /^(di)?graph$/i, dagitty: /^(dag|pdag|mag|pag|(di)?graph)$/i };
 /** Only these say anything about the graph. Dropping the others keeps defaults cheap to copy. */
-const MEANINGFUL = /^(shape|label|name|dir|arrowhead|arrowtail|style|weight|exposure|e|source)$/;
+const MEANINGFUL = /^(shape|label|name|dir|arrowhead|arrowtail|style|weight|beta|exposure|e|source)$/;
 
 export function parseDrawing(text: string, file: string, dialect: Dialect): Drawing {
   return new Parser(tokenReader(text, file, dialect), file, dialect).graph();
+}
+
+function merged(defaults: Attributes, given?: Attributes): Attributes {
+  return given?.size ? new Map([...defaults, ...given]) : defaults;
 }
 
 class Parser {
@@ -51,7 +59,14 @@ class Parser {
   }
 
   graph(): Drawing {
-    const scope: Scope = { node: new Map(), edge: new Map(), members: new Set(), depth: 0 };
+    const scope: Scope = {
+      own: {},
+      node: new Map(),
+      edge: new Map(),
+      members: new Set(),
+      subgraphs: new Map(),
+      depth: 0,
+    };
     this.acceptWord(/^strict$/i);
     if (this.acceptWord(GRAPH_KEYWORD[this.dialect])) {
       if (this.atName()) this.name();
@@ -66,9 +81,18 @@ class Parser {
     return this.drawing;
   }
 
-  private group(outer: Scope): string[] {
+  private group(outer: Scope, name?: string): string[] {
     if (outer.depth === MAX_DEPTH) throw this.expected(`at most ${MAX_DEPTH} braces inside each other`);
-    const scope: Scope = { ...outer, members: new Set(), depth: outer.depth + 1 };
+    const earlier = name === undefined ? undefined : outer.subgraphs.get(name);
+    const scope: Scope = {
+      own: earlier?.own ?? {},
+      node: merged(outer.node, earlier?.own.node),
+      edge: merged(outer.edge, earlier?.own.edge),
+      members: earlier?.members ?? new Set(),
+      subgraphs: earlier?.subgraphs ?? new Map<string, Scope>(),
+      depth: outer.depth + 1,
+    };
+    if (name !== undefined) outer.subgraphs.set(name, scope);
     this.require('{');
     while (!this.accept('}')) this.statement(scope);
     for (const member of scope.members) outer.members.add(member);
@@ -81,15 +105,17 @@ class Parser {
     if (keyword) {
       if (!this.atSign('[')) throw this.expected(`'[' after '${keyword}' (a node of that name needs double quotes)`);
       const attributes = this.attributes();
-      if (keyword === 'node' || keyword === 'edge') scope[keyword] = new Map([...scope[keyword], ...attributes]);
+      if (keyword !== 'node' && keyword !== 'edge') return;
+      scope[keyword] = merged(scope[keyword], attributes);
+      scope.own[keyword] = merged(scope.own[keyword] ?? attributes, attributes);
       return;
     }
     let left = this.nodes(scope);
     const first = left;
     let chain: Omit<DrawnEdges, 'attributes'>[] = [];
     const finishChain = (attributes: Attributes) => {
-      const merged = attributes.size === 0 ? scope.edge : new Map([...scope.edge, ...attributes]);
-      for (const link of chain) this.drawing.edges.push({ ...link, attributes: merged });
+      const all = merged(scope.edge, attributes);
+      for (const link of chain) this.drawing.edges.push({ ...link, attributes: all });
       if (left === first)
         for (const name of first) for (const [key, value] of attributes) this.drawing.nodes.get(name)!.set(key, value);
       chain = [];
@@ -109,8 +135,7 @@ class Parser {
   /** A brace group or a list of names. A setting such as `rankdir=LR` gives none. */
   private nodes(scope: Scope): string[] {
     if (this.dialect === 'dot' && this.acceptWord(/^subgraph$/i)) {
-      if (this.atName()) this.name();
-      return this.group(scope);
+      return this.group(scope, this.atName() ? this.name() : undefined);
     }
     if (this.atSign('{')) return this.group(scope);
     const names: string[] = [];

@@ -24,8 +24,9 @@ export function readDot(text: string, file: string, dialect: Dialect, { threshol
     graph.notes.push('Invisible edges only steer the layout and are left out.');
   for (const edges of visible) {
     // Whole weights steer Graphviz's layout, but networkx also writes its own weights there.
-    const weight = Number.parseFloat(edges.attributes.get('weight') ?? '');
-    const isMeasured = Number.isFinite(weight) && (threshold !== undefined || (weight > 0 && weight < 1));
+    const weight = Number.parseFloat(edges.attributes.get(dialect === 'dot' ? 'weight' : 'beta') ?? '');
+    const isFraction = dialect === 'dot' && weight > 0 && weight < 1;
+    const isMeasured = Number.isFinite(weight) && (threshold !== undefined || isFraction);
     if (isMeasured && !graph.keeps(weight, threshold, () => `line ${edges.line}`)) continue;
     const ends = drawnEnds(edges);
     for (const left of edges.left) {

@@ -65,7 +65,15 @@ export function findEdgeColumns(
   const holdsNames = (column: number) => laterHalf(rows).some(({ cells }) => !isNumberLike(cells[column] ?? ''));
   let parent = last.cells.findIndex((cell) => cell !== '');
   // pandas and R put the row's number first.
-  const hasIndex = rows[0].cells[parent] === '' || (isWholeNumber(last.cells[parent]) && holdsNames(parent + 2));
+  const hasShortHeader = rows[0].cells.length === 2 && isUnnamed(rows[0].cells) && !isNumberLike(rows[0].cells[0]);
+  const hasIndex =
+    rows[0].cells[parent] === '' ||
+    (isWholeNumber(last.cells[parent]) && holdsNames(parent + 2)) ||
+    (hasShortHeader &&
+      isCounting(
+        rows.slice(1).map(({ cells }) => cells[0]),
+        [1],
+      ));
   if (hasIndex && !holdsNames(parent) && last.cells.length > parent + 2) parent++;
   const child = parent + (IS_EDGE_MARK.test(last.cells[parent + 1] ?? '') ? 2 : 1);
   // In a matrix, a name among the numbers is a fault to report.

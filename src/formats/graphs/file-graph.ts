@@ -17,6 +17,8 @@ export class FileGraph {
   readonly notes: string[] = [];
   /** Whether the file itself says that its edges cross a step. */
   lagged = false;
+  /** Whether any edge had a weight for a threshold to judge. */
+  weighted = false;
   private readonly positions = new Map<string, number>();
   private edgesSeen = 0;
 
@@ -62,6 +64,7 @@ export class FileGraph {
 
   /** Whether an entry of this size is an edge. Without a threshold only 0 and 1 can be told. */
   keeps(weight: number, threshold: number | undefined, place: () => string): boolean {
+    this.weighted = true;
     if (threshold !== undefined) return Math.abs(weight) > threshold;
     if (weight === 0 || weight === 1) return weight === 1;
     const kind = weight > 0 && weight < 1 ? 'an edge probability or a weight' : 'a weight';

@@ -10,6 +10,7 @@ import { findEdgeColumns } from './edge-columns.js';
 import { readAdjacencyList, readEdgeList, withoutEdgeData } from './edge-list.js';
 import type { FileGraph } from './file-graph.js';
 import type { GraphOptions } from './graph-options.js';
+import { refuseOtherFormats } from './other-formats.js';
 import { readTetrad } from './tetrad.js';
 
 export type FileMatrix = Omit<DecimalMatrix, 'entries'> & { readonly entries: readonly string[] | NumericData };
@@ -28,7 +29,7 @@ export function readGraphOrMatrix(
   if (array) return { matrix: withinLimit(file, matrixOfArray(file, array)) };
 
   const text = textOf(source, MAX_BYTES).replace(/\r\n?/g, '\n');
-  if (/^[ \t]*Graph Nodes ?:/im.test(text)) return { graph: readTetrad(text, file) };
+  if (/^[ \t]*Graph Nodes ?:/im.test(text)) return { graph: readTetrad(text, file, options) };
   const keyword = /^[ \t]*(?:strict\s+)?(digraph|graph|dag|pdag|mag|pag)\b[^\n{,;]{0,200}\n?\s*\{(?!')/im.exec(
     text,
   )?.[1];
@@ -37,6 +38,7 @@ export function readGraphOrMatrix(
   if (keyword || /\.(dot|gv)$/i.test(file)) return { graph: readDot(text, file, 'dot', options) };
   if (/\.adjlist$/i.test(file)) return { graph: readAdjacencyList(file, text) };
 
+  refuseOtherFormats(text, file);
   const plain = withoutEdgeData(text);
   const table = new DelimitedText(plain, file);
   const rows = table.rows();

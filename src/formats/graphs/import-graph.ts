@@ -29,7 +29,13 @@ export function importGraph(
   if (!options.lagged && !options.selfLoops && !graph.lagged) refuseAcyclic(graph, latents);
 
   const notes = [describeReading(graph, latents), ...graph.notes];
-  if (options.threshold !== undefined) notes.push(`Weights above ${options.threshold} in absolute value are edges.`);
+  if (options.threshold !== undefined) {
+    notes.push(
+      graph.weighted
+        ? `Weights above ${options.threshold} in absolute value are edges.`
+        : 'No edge has a weight, so the threshold removes none.',
+    );
+  }
   if (options.selfLoops) {
     for (const latent of latents) graph.children[latent].add(latent);
     notes.push('Every latent was given an edge from its own past.');

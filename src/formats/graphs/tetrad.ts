@@ -1,13 +1,14 @@
 // The text that Tetrad, causal-cmd and causal-learn print for a graph.
-import { quoteCell } from '../tables/cells.js';
+import { decimalOf, quoteCell } from '../tables/cells.js';
 import { EDGE_MARK, endsOfMark, FileGraph } from './file-graph.js';
+import type { GraphOptions } from './graph-options.js';
 
 /** Properties such as `dd nl` and bootstrap frequencies may follow the second name. */
 const EDGE = new RegExp(`^(?:\\d+\\.\\s+)?(.+?)\\s(${EDGE_MARK})\\s(.+)$`);
 /** In a time-lag graph `X:1` is X one step earlier. */
 const LAGGED_NAME = /^(.+):([1-9]\d*)$/;
 
-export function readTetrad(text: string, file: string): FileGraph {
+export function readTetrad(text: string, file: string, { threshold }: GraphOptions): FileGraph {
   const graph = new FileGraph(file);
   const { nodes, edges } = sections(text);
   const listed = nodes
@@ -29,6 +30,10 @@ export function readTetrad(text: string, file: string): FileGraph {
       if (!declared.has(name)) throw graph.error(line, `${quoteCell(name)} is not among the Graph Nodes.`);
       return timed(name);
     });
+    // Tetrad has chosen the edges that it lists, but one of its ensembles keeps any edge that was ever seen.
+    const frequency = frequencyOf(mark, rest);
+    const isOpen = frequency !== undefined && (threshold !== undefined || frequency <= 0.5);
+    if (isOpen && !graph.keeps(frequency, threshold, () => `line ${line}`)) continue;
     const ends = endsOfMark(mark);
     graph.addMarkedEdge(graph.node(left.base), graph.node(right.base), ends, line);
     const [parent, child] = ends[1] === 'arrow' ? [left, right] : [right, left];
@@ -40,6 +45,14 @@ export function readTetrad(text: string, file: string): FileGraph {
     }
   }
   return graph;
+}
+
+/** How often resampling gave this very edge, from `[X1 --> X2 dd nl]:0.4;[X1 <-- X2]:0.1;[no edge]:0.5;`. */
+function frequencyOf(mark: string, rest: string): number | undefined {
+  const shares = [...rest.matchAll(/\[([^[\]]*)\]:(\d+(?:[.,]\d+)?)/g)].filter(([, edge]) =>
+    edge.includes(` ${mark} `),
+  );
+  return shares.length === 0 ? undefined : shares.reduce((sum, [, , share]) => sum + Number(decimalOf(share)), 0);
 }
 
 function sections(text: string): { nodes: string[]; edges: { content: string; line: number }[] } {

@@ -17,6 +17,8 @@ export interface Layout {
   readonly columnNames?: readonly string[];
   /** The heading of the rows' names. */
   readonly corner?: string;
+  /** pandas' header for one or two columns of whole numbers looks just like a row, and is taken as one. */
+  readonly startsLikeHeader: boolean;
   readonly notes: readonly string[];
 }
 
@@ -26,6 +28,8 @@ export type Content = 'samples' | 'matrix';
 type Grid = readonly (readonly string[])[];
 
 const INDEX_HEADING = /^(|unnamed: ?\d+|index|idx|id|row|rownames?|row\.names|sample([ _]?id)?|\.\.\.1)$/i;
+/** So many rows of samples do not count up by chance. */
+const ROWS_THAT_COUNT = 10;
 
 /** Decides from `rows`, which are all the rows of a matrix or the first rows of samples. */
 export function findLayout(table: DelimitedText, rows: readonly Row[], content: Content): Layout {
@@ -60,6 +64,10 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
     grid.some((cells) => cells[k] !== '') && grid.every((cells) => isText(cells[k], isValue));
   const text = names ? range(columns.length).filter(holdsText) : [];
   const hasNames = columns.length > 1 && hasNameColumn(grid, names?.[0], content, isValue);
+  if (hasNames === 'ambiguous') {
+    const advice = 'Save with index=False, or write its first entry as 0.0.';
+    throw table.error(body[0], `the first column, 0, 1, 2, …, could be pandas' row numbers or entries. ${advice}`);
+  }
   const nameAt = hasNames ? 0 : text.find((k) => grid.every((cells) => names!.includes(cells[k])));
   const kept = range(columns.length).filter((k) => k !== nameAt && !text.includes(k));
   if (kept.length === 0) throw new InputError(`${table.file} holds no column of numbers.`);
@@ -67,6 +75,12 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
   // Names of rows are distinct. Anything else that is left out may be a latent that was saved as words.
   const repeats = (k: number) => new Set(grid.map((cells) => cells[k])).size < grid.length;
   const leftOut = range(columns.length).filter((k) => (k === nameAt ? repeats(k) : text.includes(k)));
+  const notes = leftOut.map(
+    (k) => `Column ${columns[k] + 1} of ${table.file} holds labels, not numbers, and is left out.`,
+  );
+  if (hasNames && !header && isCounting(grid.map(([label]) => label))) {
+    notes.push(`The first column of ${table.file} only counts its rows, and is left out.`);
+  }
   return {
     firstLine: body[0].line,
     columns: kept.map((k) => columns[k]),
@@ -74,7 +88,9 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
     nameColumn: nameAt === undefined ? undefined : columns[nameAt],
     columnNames: columnNames && !isCounting(columnNames) ? columnNames : undefined,
     corner: hasNames ? names?.[0] : undefined,
-    notes: leftOut.map((k) => `Column ${columns[k] + 1} of ${table.file} holds labels, not numbers, and is left out.`),
+    startsLikeHeader:
+      !header && !hasNames && grid.length > 2 && isCounting(grid[0], [0]) && grid[1].every(isWholeNumber),
+    notes,
   };
 }
 
@@ -145,14 +161,22 @@ function hasNameColumn(
   heading: string | undefined,
   content: Content,
   isValue: (cell: string) => boolean,
-): boolean {
+): boolean | 'ambiguous' {
   const labels = body.map(([label]) => label);
   if (heading === '' || 2 * labels.filter((label) => label !== '' && isText(label, isValue)).length > labels.length)
     return true;
   if (heading !== undefined && INDEX_HEADING.test(heading)) return labels.every(isWholeNumber);
-  if (body.length <= 2 || !isCounting(labels)) return false;
-  // pandas with header=False still numbers the rows.
-  const values = body.map((cells) => cells.slice(1));
-  if (content === 'samples') return heading === undefined && !values[0].every(isWholeNumber);
-  return values[0].length === body.length && values.every((cells) => cells.every(isZeroOrOne));
+  if (body.length < 2 || !isCounting(labels)) return false;
+  // pandas with header=False and R with col.names=FALSE still number the rows.
+  const values = body.flatMap((cells) => cells.slice(1));
+  const isWrittenOtherwise = !values.some(isWholeNumber);
+  if (content === 'samples') {
+    const hasFractions = !body[0].slice(1).every(isWholeNumber);
+    return heading === undefined && (body.length >= ROWS_THAT_COUNT || (body.length > 2 && hasFractions));
+  }
+  const isBinary = values.every(isZeroOrOne);
+  if (isBinary && body.length > 2 && values.length === body.length ** 2) return true;
+  if (heading !== undefined) return false;
+  if (isBinary && isWrittenOtherwise) return true;
+  return labels[0] === '0' && body.length > 2 && (isBinary || isWrittenOtherwise) && 'ambiguous';
 }

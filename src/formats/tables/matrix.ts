@@ -11,7 +11,7 @@ export interface DecimalMatrix {
   /** Left out where the file has none, or only numbers its rows or columns. */
   readonly rowNames?: readonly string[];
   readonly columnNames?: readonly string[];
-  /** pandas' header for two columns reads 0, 1, just like a row. Such a first line is among the entries. */
+  /** The first row, which is among the entries, could be pandas' header. */
   readonly startsLikeHeader?: boolean;
   readonly corner?: string;
   readonly notes?: readonly string[];
@@ -19,7 +19,7 @@ export interface DecimalMatrix {
 
 export function readDecimalMatrix(table: DelimitedText, rows: readonly Row[]): DecimalMatrix {
   const layout = findLayout(table, rows, 'matrix');
-  const { columns, nameColumn, corner, notes } = layout;
+  const { columns, nameColumn, corner, startsLikeHeader, notes } = layout;
   const body = rows.filter((row) => row.line >= layout.firstLine && !row.comment);
   // In a named grid that holds nothing but ones, the empty cells are the zeros.
   const isMark = (cell = '') => cell === '' || decimalOf(cell) === '1';
@@ -32,7 +32,6 @@ export function readDecimalMatrix(table: DelimitedText, rows: readonly Row[]): D
   const rowNames = names && !isCounting(names) ? names : undefined;
   const namedByR = !rowNames?.[0].startsWith('V') && layout.columnNames?.every((name, i) => name === `V${i + 1}`);
   const columnNames = namedByR ? undefined : layout.columnNames;
-  const startsLikeHeader = body[0] === rows[0] && rows[0].cells.join(' ') === '0 1';
   return {
     rows: body.length,
     columns: columns.length,

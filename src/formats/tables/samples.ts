@@ -19,6 +19,6 @@ export function readSamples(text: string, file: string): NumericArray {
     return true;
   });
   reader.checkDecimalMarks();
-  const { columnNames, notes } = layout;
-  return { shape: [count / width, width], data: data.subarray(0, count), columnNames, notes };
+  const { columnNames, startsLikeHeader, notes } = layout;
+  return { shape: [count / width, width], data: data.subarray(0, count), columnNames, startsLikeHeader, notes };
 }

@@ -17,7 +17,7 @@ const PLAIN = {
 };
 const edges = (name, text, options = {}) => imported(name, text, { lagged: true, ...options }).edges.join(', ');
 
-test.each(fixturesIn('graphs'))('%s as pandas, numpy or networkx wrote it', (name) => {
+test.each(fixturesIn('graphs'))('%s as its tool wrote it', (name) => {
   expect(imported(name, readFileSync(fixture(name)))).toEqual(name.includes('plain') ? PLAIN : ARM);
 });
 
@@ -333,4 +333,43 @@ test('any text gives a clean model or a clear error', () => {
     }),
     { numRuns: 3000 },
   );
+});
+
+test.each(fixturesIn('marked'))('%s keeps its action', (name) => {
+  expect(imported(name, readFileSync(fixture(name)))).toMatchObject({
+    actions: ['push'],
+    edges: ['ball > ball', 'left arm > ball', 'push > left arm'],
+  });
+});
+
+test("numbered edges under R's short header", () => {
+  expect(edges('g.txt', '"V1" "V2"\n"1" 1 1\n"2" 2 1\n"3" 2 2\n"4" 3 2\n')).toBe('1 > 1, 2 > 1, 2 > 2, 3 > 2');
+});
+
+test('a subgraph that is opened again has its nodes and its defaults', () => {
+  const text = 'digraph { subgraph s { edge [dir=back]; x; y } u -> subgraph s {} subgraph s { x -> y } x -> v }';
+  expect(edges('g.dot', text)).toBe('u > x, u > y, x > v, y > x');
+});
+
+test("a threshold judges Tetrad's frequencies and dagitty's coefficients, and says when there are none", () => {
+  const tetrad = `Graph Nodes:\na;b;c\n\nGraph Edges:
+1. a --> b [a --> b dd nl]:0.4;[a --> b]:0.3;[no edge]:0.3;[edge]:0.7
+2. b --> c [no edge]:0.6;[b --> c]:0.3;[b <-- c]:0.1;[edge]:0.4\n`;
+  expect(() => edges('g.txt', tetrad)).toThrow(/line 6: 0.3 .*--threshold/);
+  expect(edges('g.txt', tetrad, { threshold: 0.5 })).toBe('a > b');
+  expect(edges('g.dag', 'dag { a -> b [beta="-.7"] b -> c [beta=.1] }', { threshold: 0.5 })).toBe('a > b');
+  const { notes } = importGraph(source('g.dot', 'digraph { a -> a }'), undefined, { threshold: 0.5 });
+  expect(notes).toContain('No edge has a weight, so the threshold removes none.');
+});
+
+test.each([
+  ['3 x 3 sparse Matrix of class "dgCMatrix"\n  a b c\na 1 . .\nb 1 1 .\nc . 1 .\n', /as R prints it.*as\.matrix/],
+  ['%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 1 1\n2 1 1\n', /Matrix Market/],
+  ['<?xml version="1.0"?>\n<graphml xmlns="x">\n</graphml>', /GraphML.*read_graphml/],
+  ['graph [\n  directed 1\n  node [\n    id 0\n  ]\n]\n', /GML/],
+  ['*Vertices 2\n1 a\n2 b\n*Arcs\n1 2\n', /Pajek/],
+  ['0,1\n1,0\n1,1\n', /pandas' header above a time graph, add --as time/],
+  ['0,1,0\n1,1,1\n', /pandas' row numbers, save with index=False/],
+])('%j is told what it may be', (text, message) => {
+  expect(() => imported('g.txt', text)).toThrow(message);
 });

@@ -60,6 +60,11 @@ describe('samples', () => {
     expect(() => samples('x;y\n1.200,5;2\n3.100,5;4\n')).toThrow(/line 2, column 1/);
   });
 
+  test('row numbers beside whole numbers are left out, and that is said', () => {
+    const { shape, notes } = readSamples(Array.from({ length: 12 }, (_, i) => `${i},${i % 3},1\n`).join(''), 'z.csv');
+    expect([shape, notes]).toEqual([[12, 2], [expect.stringContaining('only counts its rows')]]);
+  });
+
   test('one column', () => {
     expect(samples('z\n0.5\n2\n')).toEqual([[0.5], [2]]);
     expect(samples('0\n0.5\n2.0\n')).toEqual([[0.5], [2]]);
@@ -134,6 +139,8 @@ describe('load', () => {
     ['1,2,3\n4,5,6\n', '1 2 3; 4 5 6'],
     ['1,2,3\n0.5,0.5,0.5\n', '1 2 3; 1/2 1/2 1/2'],
     ['0,1,2\n1.0,0.5,2.0\n', '1 1/2 2'],
+    ['0,1.0,0.0\n1,1.0,1.0\n', '1 0; 1 1'],
+    ['0,True\n1,False\n2,True\n', '1; 0; 1'],
     [',0,1\n0,3,4\n1,5,6\n', '3 4; 5 6'],
   ])('%j is not mistaken for a header or an edge list', (text, matrix) => {
     expect(loaded(text)).toBe(matrix);
@@ -151,6 +158,8 @@ describe('load', () => {
 
   test.each([
     ['0,1,2\n3,4,5\n', /could be pandas' header or a row/],
+    ['0,1,0\n1,1,1\n2,0,1\n3,0,0\n', /could be pandas' row numbers/],
+    ['0,0.5\n1,0.25\n2,1.5\n', /could be pandas' row numbers/],
     ['1,1e999999\n', /row 1, column 2: '1e999999' is not a finite number/],
     ['from,to,p\na,b,0.7\n', /--threshold.*untangle import/],
     ['digraph { u [shape=box]; u -> x -> x }', /more than one matrix/],
