@@ -9,7 +9,7 @@ export function settleHeaders(arrays: readonly Latents[]): Latents[] {
   if (!certain && arrays.every((array) => rowsOf(array) === rows)) {
     const [{ name = 'Each table', data, shape }] = arrays;
     throw new InputError(
-      `${name} starts with ${data.subarray(0, shape[1]).join(', ')}, which could be pandas' header or a sample. Put a line of column names in its place, or above it.`,
+      `${name} starts with ${data.subarray(0, shape[1]).join(', ')}, which could be a header or a sample. Put a line of column names in its place, or above it.`,
     );
   }
   return arrays.map((array) => {

@@ -112,6 +112,6 @@ test("pandas' header above two columns of whole numbers is told from a sample by
   const score = (learned, more = {}) => scoreFiles({ truth: at('z.csv'), learned: at(learned), ...more });
   expect(await score('without.npy')).toMatchObject({ samples: 30, mcc: expect.closeTo(1, 12) });
   expect(await score('with.npy')).toMatchObject({ samples: 31, mcc: expect.closeTo(1, 12) });
-  await expect(score('z.csv')).rejects.toThrow(/starts with 0, 1, which could be pandas' header or a sample/);
+  await expect(score('z.csv')).rejects.toThrow(/starts with 0, 1, which could be a header or a sample/);
   expect((await score('without.npy', { model: at('two.ident'), learnedTime: at('g.csv') })).shd).toBe(1);
 });

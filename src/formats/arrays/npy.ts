@@ -10,7 +10,7 @@ export function readNpy(source: ByteSource, maxBytes: number): NumericArray {
   return readElements(source, readNpyHeader(source), maxBytes);
 }
 
-export function readNpyHeader(source: ByteSource): StoredArray {
+function readNpyHeader(source: ByteSource): StoredArray {
   const damaged = () => new InputError(`${source.name} has no valid .npy header. Save it again with np.save(path, z).`);
   if (!signatureOf(source).startsWith(NPY_SIGNATURE)) throw damaged();
   const start = bytesAt(source, 0, 12);

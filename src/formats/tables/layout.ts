@@ -17,7 +17,7 @@ export interface Layout {
   readonly columnNames?: readonly string[];
   /** The heading of the rows' names. */
   readonly corner?: string;
-  /** pandas' header for one or two columns of whole numbers looks just like a row, and is taken as one. */
+  /** The first row is taken as numbers, but could be a numbering of the columns, such as pandas' 0, 1. */
   readonly startsLikeHeader: boolean;
   readonly notes: readonly string[];
 }
@@ -27,7 +27,10 @@ export type Content = 'samples' | 'matrix';
 
 type Grid = readonly (readonly string[])[];
 
-const INDEX_HEADING = /^(|unnamed: ?\d+|index|idx|id|row|rownames?|row\.names|sample([ _]?id)?|\.\.\.1)$/i;
+const INDEX_HEADING =
+  /^(|unnamed: ?\d+|index|idx|id|row|rownames?|row\.names|sample([ _]?id)?|\.\.\.1)$/i; /** What pandas calls the row numbers that it wrote after reset_index, or read back as a column. */
+const OLD_INDEX_HEADING = /^(|Unnamed: \d+(\.\d+)?|index|level_\d+)$/;
+
 /** So many rows of samples do not count up by chance. */
 const ROWS_THAT_COUNT = 10;
 
@@ -69,7 +72,8 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
     throw table.error(body[0], `the first column, 0, 1, 2, …, could be pandas' row numbers or entries. ${advice}`);
   }
   const nameAt = hasNames ? 0 : text.find((k) => grid.every((cells) => names!.includes(cells[k])));
-  const kept = range(columns.length).filter((k) => k !== nameAt && !text.includes(k));
+  const indexCount = content === 'samples' && hasNames && names ? countIndexColumns(names, grid) : 0;
+  const kept = range(columns.length).filter((k) => k !== nameAt && k >= indexCount && !text.includes(k));
   if (kept.length === 0) throw new InputError(`${table.file} holds no column of numbers.`);
   const columnNames = names && kept.map((k) => names[k]);
   // Names of rows are distinct. Anything else that is left out may be a latent that was saved as words.
@@ -88,10 +92,17 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
     nameColumn: nameAt === undefined ? undefined : columns[nameAt],
     columnNames: columnNames && !isCounting(columnNames) ? columnNames : undefined,
     corner: hasNames ? names?.[0] : undefined,
-    startsLikeHeader:
-      !header && !hasNames && grid.length > 2 && isCounting(grid[0], [0]) && grid[1].every(isWholeNumber),
+    startsLikeHeader: !header && !hasNames && couldBeHeader(grid, content),
     notes,
   };
+}
+
+/** A frame may have several columns of row numbers, which all come first. */
+function countIndexColumns(headings: readonly string[], body: Grid): number {
+  const isIndex = (k: number) => OLD_INDEX_HEADING.test(headings[k]) && body.every((cells) => isWholeNumber(cells[k]));
+  let count = 1;
+  while (count < headings.length - 1 && isIndex(count)) count++;
+  return count;
 }
 
 /** An empty cell, or words. A number in a form that is not read, such as 1,200.5 or 5%, is an error to report. */
@@ -138,7 +149,8 @@ function fitsAsHeader(
 
 /** Whether the first row of numbers is pandas' header 0, 1, 2, … or another numbering of the columns. */
 function isNumberedHeader([first, ...rest]: Grid, content: Content): boolean | 'ambiguous' {
-  const [corner, ...headings] = first;
+  const corner = first[0];
+  const headings = first.slice(content === 'samples' ? countIndexColumns(first, rest) : 1);
   const labels = rest.map(([label]) => label);
   if (headings.length > 0 && INDEX_HEADING.test(corner) && headings.every(isWholeNumber)) {
     return new Set(headings).size === headings.length && !labels.includes('');
@@ -156,6 +168,12 @@ function isNumberedHeader([first, ...rest]: Grid, content: Content): boolean | '
   return isBinary || isWrittenOtherwise || 'ambiguous';
 }
 
+function couldBeHeader([first, second, third]: Grid, content: Content): boolean {
+  if (!third) return false;
+  if (second.every(isWholeNumber)) return isCounting(first, [0]);
+  return content === 'samples' && first.length > 1 && isCounting(first, [1]);
+}
+
 function hasNameColumn(
   body: Grid,
   heading: string | undefined,
@@ -165,7 +183,9 @@ function hasNameColumn(
   const labels = body.map(([label]) => label);
   if (heading === '' || 2 * labels.filter((label) => label !== '' && isText(label, isValue)).length > labels.length)
     return true;
-  if (heading !== undefined && INDEX_HEADING.test(heading)) return labels.every(isWholeNumber);
+  // `row` may also be a position in a grid, which repeats.
+  const isPosition = heading?.toLowerCase() === 'row' && new Set(labels).size < labels.length;
+  if (heading !== undefined && INDEX_HEADING.test(heading)) return !isPosition && labels.every(isWholeNumber);
   if (body.length < 2 || !isCounting(labels)) return false;
   // pandas with header=False and R with col.names=FALSE still number the rows.
   const values = body.flatMap((cells) => cells.slice(1));

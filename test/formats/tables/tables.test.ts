@@ -42,6 +42,9 @@ describe('samples', () => {
     ['empty margins', ',,,\n,a,b,\n,0.5,2,\n,-1,3,\n'],
     ["Excel's separator line", 'sep=|\na|b\n0.5|2\n−1|3\n'],
     ['spaces after commas', '"a", "b"\n0.5, 2\n-1, 3'],
+    ['a frame that was read and saved again', ',Unnamed: 0,0,1\n0,0,0.5,2\n1,1,-1,3\n'],
+    ['reset_index', ',index,a,b\n0,7,0.5,2\n1,3,-1,3\n'],
+    ['an index of two levels', ',,0,1\n0,0,0.5,2\n0,1,-1,3\n'],
     ['old Mac line ends', '0.5,2\r-1,3\r'],
     ['columns named like truth values', 'T,F\n0.5,2\n-1,3\n'],
   ])('%s', (_, text) => {
@@ -63,6 +66,15 @@ describe('samples', () => {
   test('row numbers beside whole numbers are left out, and that is said', () => {
     const { shape, notes } = readSamples(Array.from({ length: 12 }, (_, i) => `${i},${i % 3},1\n`).join(''), 'z.csv');
     expect([shape, notes]).toEqual([[12, 2], [expect.stringContaining('only counts its rows')]]);
+  });
+
+  test("a column called 'row' that repeats is a latent", () => {
+    expect(readSamples('row,col\n1,4\n1,5\n2,4\n', 'z.csv').columnNames).toEqual(['row', 'col']);
+  });
+
+  test('1, 2 above fractions may be a header', () => {
+    expect(readSamples('1,2\n0.5,2.5\n1.5,3.5\n', 'z.csv').startsLikeHeader).toBe(true);
+    expect(readSamples('1,2\n5,2\n1,3\n', 'z.csv').startsLikeHeader).toBe(false);
   });
 
   test('one column', () => {
