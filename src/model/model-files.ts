@@ -26,4 +26,6 @@ export interface LoadedMatrix {
   /** Where the file has them. */
   readonly rowNames?: readonly string[];
   readonly columnNames?: readonly string[];
+  /** The first row, which is among the entries, could be pandas' header. */
+  readonly startsLikeHeader?: boolean;
 }

@@ -18,6 +18,8 @@ const STEPS_AFTER_THE_LIMIT = 1000;
 export class Context {
   readonly graph = new ExpressionGraph();
   readonly findings: Finding[] = [];
+  /** The calls of `load` that serve only as a graph. */
+  readonly graphLoads = new Set<Span>();
   private readonly reported = new Set<string>();
   private stepsLeft: number = LIMITS.steps;
   private overLimit = false;
@@ -52,7 +54,7 @@ export class Context {
     this.reported.add(key);
   }
 
-  warn(code: 'no-effect', message: string, at: Span): void {
+  warn(code: 'no-effect' | 'possible-header', message: string, at: Span): void {
     this.report({ severity: 'warning', code, message, span: spanOf(at) });
   }
 

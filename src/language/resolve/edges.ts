@@ -6,6 +6,7 @@ import type { StatementOf } from '../syntax/tree.js';
 import { constantOf } from './constants.js';
 import type { Declarations } from './declarations.js';
 import type { Evaluator } from './evaluator.js';
+import { withoutHeader } from './header-row.js';
 import type { Label } from './labels.js';
 import { TOP } from './scope.js';
 import { latentsOf, variablesOf } from './targets.js';
@@ -70,10 +71,11 @@ export function resolveGraph(
 ): EdgeGroup[] {
   const { context } = evaluator;
   const { of: kind, value: at } = statement;
-  const value = evaluator.value(at, TOP);
+  const given = evaluator.value(at, TOP);
   if (!declared.complete) throw ALREADY_REPORTED;
   const parentKind = kind === 'time' ? 'latent' : 'action';
   const [rows, columns] = [declared.latents.length, (kind === 'time' ? declared.latents : declared.actions).length];
+  const value = withoutHeader(given, at, rows, columns);
   const [shape, items] = [shapeOf(value), itemsOf(value)];
   const wrap = (name: string) =>
     replaceWith(at, `${name}(${context.text.slice(at.start, at.end)})`, `Wrap in ${name}(...)`);

@@ -8,6 +8,7 @@ import { applyOperator, elementwise, mapItems } from './arithmetic.js';
 import { constantOf } from './constants.js';
 import type { Context } from './context.js';
 import type { Evaluator } from './evaluator.js';
+import { warnOfHeader } from './header-row.js';
 import { loadedTensor } from './labels.js';
 import { lookUp, type Scope } from './scope.js';
 import { itemsOf, transpose, type Value } from './values.js';
@@ -47,8 +48,11 @@ export function call(evaluator: Evaluator, node: Call, scope: Scope): Value {
       return pairs((a, b) =>
         graph.subtract(a, graph.multiply(b, graph.constant(constant(graph.divide(a, b)).floor()))),
       );
-    case 'load':
-      return remembered(evaluator, `load ${pathOf(node)}`, () => load(context, node));
+    case 'load': {
+      const matrix = remembered(evaluator, `load ${pathOf(node)}`, () => load(context, node));
+      warnOfHeader(context, matrix, node);
+      return matrix;
+    }
     case 'onnx':
       throw new Problem(
         'bad-network',

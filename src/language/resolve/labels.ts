@@ -14,6 +14,8 @@ export interface Labels {
   readonly columns?: readonly Label[];
   /** Only one side had names, and the other was reordered with it. That is right for a graph, and a guess elsewhere. */
   readonly mirrored: boolean;
+  /** The first row of the file could be pandas' header. */
+  readonly startsLikeHeader?: boolean;
 }
 
 export interface Label {
@@ -47,7 +49,8 @@ export function loadedTensor(context: Context, path: string, matrix: LoadedMatri
     }
   }
   const inOrder = (labels?: Label[], order?: number[]) => (labels && order ? order.map((k) => labels[k]) : labels);
-  const labels = { path, rows: inOrder(rows, rowOrder), columns: inOrder(columns, columnOrder), mirrored };
+  const names = { rows: inOrder(rows, rowOrder), columns: inOrder(columns, columnOrder) };
+  const labels = { path, ...names, mirrored, startsLikeHeader: matrix.startsLikeHeader };
   return { shape: [matrix.rows, matrix.columns], items, labels };
 }
 

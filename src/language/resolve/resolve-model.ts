@@ -11,6 +11,7 @@ import { resolveArrows, resolveGraph } from './edges.js';
 import { Evaluator } from './evaluator.js';
 import { resolveFactors } from './factors.js';
 import { resolveGenerator } from './generator.js';
+import { loadBehind } from './header-row.js';
 import { resolveMechanism, resolveObservationNoise } from './mechanisms.js';
 import { TOP } from './scope.js';
 import { variablesOf } from './targets.js';
@@ -40,6 +41,8 @@ export function resolveModel(context: Context, statements: readonly Statement[])
     given.add(name);
   };
 
+  for (const load of ofKind(sound, 'graph').flatMap(({ value }) => loadBehind(value) ?? []))
+    context.graphLoads.add(load);
   const declared = resolveDeclarations(evaluator, ofKind(statements, 'latent', 'action'));
   if (ofKind(statements, 'broken').some(({ keyword }) => keyword === 'latent' || keyword === 'action'))
     declared.complete = false;
