@@ -38,7 +38,10 @@ export function* partialsOf(
   start: Partial = [],
 ): Generator<Partial> {
   budget.spend(20);
-  if (start.length === order) return yield start;
+  if (start.length === order) {
+    yield start;
+    return;
+  }
   const latents = [...source.dependencies(start, budget)].filter((latent) => latent >= (start.at(-1) ?? 0));
   for (const latent of latents.sort((a, b) => a - b)) yield* partialsOf(source, order, budget, [...start, latent]);
 }
