@@ -1,5 +1,6 @@
 // Changes to source text, which keep its comments and its kind of line end.
 import type { Span } from '../model/model.js';
+import { T, tokenize } from './syntax/tokens.js';
 
 export interface Edit extends Span {
   readonly text: string;
@@ -37,13 +38,19 @@ export function insertBefore(text: string, statement: Span, lines: readonly stri
   return { start, end: start, text: lines.map((line) => line + lineEndOf(text)).join('') };
 }
 
-/** With no lines, the statement's own line goes too, unless it has a comment. */
-export function replaceStatement(text: string, statement: Span, lines: readonly string[]): Edit {
+/** Comments inside the statement move above it. With no lines, its own line goes too, unless that has a comment. */
+export function replaceStatement(text: string, statement: Span, replacement: readonly string[]): Edit {
   const { start, end } = statement;
+  const kept = new Set(replacement.flatMap(commentsIn));
+  const lines = [...commentsIn(text.slice(start, end)).filter((comment) => !kept.has(comment)), ...replacement];
   if (lines.length > 0) return { start, end, text: lines.join(lineEndOf(text)) };
   const lineEnd = lineAt(text, end).end;
   const comment = text.slice(end, lineEnd).indexOf('#');
   if (comment >= 0) return { start, end: end + comment, text: '' };
   const lineBreak = /^(\r\n?|\n)?/.exec(text.slice(lineEnd, lineEnd + 2))![0];
   return { start: lineAt(text, start).start, end: lineEnd + lineBreak.length, text: '' };
+}
+
+function commentsIn(text: string): string[] {
+  return tokenize(text).flatMap(({ tokenType, image }) => (tokenType === T.Comment ? image : []));
 }

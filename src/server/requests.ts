@@ -47,7 +47,7 @@ export const CAPABILITIES: ServerCapabilities = {
 };
 
 /** How long a request waits for the check of its text. A hover then says what the text alone shows. */
-const Patience = { hover: 150, background: 3000 };
+const Patience = { hover: 150, background: 3000, rename: 60_000 };
 
 export function answerRequests(
   connection: Connection,
@@ -142,10 +142,11 @@ export function answerRequests(
     }),
   );
   connection.onRenameRequest(
-    on((revision, params) => {
+    on(async (revision, params) => {
       const binding = nameUnder(revision, params)?.binding;
+      const checked = revision.source.names.paths.length > 0 ? await revision.whenChecked(Patience.rename) : undefined;
       const edits = binding
-        ? rename(revision.source, binding, params.newName)
+        ? rename(revision.source, binding, params.newName, checked?.facts.get(binding.name.start))
         : 'Only a name that the model declares can be renamed.';
       if (typeof edits === 'string') throw new ResponseError(LSPErrorCodes.RequestFailed, edits);
       return workspaceEdit(revision, edits);

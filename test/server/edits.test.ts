@@ -138,6 +138,7 @@ describe('toggling an edge', () => {
     ['x -> x # own', 'y', 'z[2]', 'x -> x # own\ny -> z[2]'],
     ['x -> y # why\ny -> y', 'x', 'y', '# why\ny -> y'],
     ['x -> y\ny -> y\nx -> y, x', 'x', 'y', 'y -> y\nx -> x'],
+    ['z[[1, # first\n3]] -> y', 'z[1]', 'y', '# first\nz[3] -> y'],
     ['a, z -> z, y', 'z[1]', 'z[3]', 'a, z[2..3] -> z, y\nz[1] -> z[1..2], y'],
   ])('edits %j', async (edges, parent, child, edited) => {
     const head = 'latent x, y, z[3]\naction a\n';

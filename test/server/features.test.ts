@@ -135,6 +135,12 @@ describe('names', () => {
     await expect(ask('rename', text, { newName })).rejects.toThrow(/something else|empty/);
   });
 
+  test('are not renamed where a loaded file is matched to them', async () => {
+    const folder = folderWith({ 'g.csv': ',z2,z1\nz2,1,1\nz1,0,1\n' });
+    const document = server.open('latent ‸z[2]\ngraph time = load("g.csv")', uriOf(folder, 'm.ident'));
+    await expect(document.ask('rename', { newName: 'w' })).rejects.toThrow("'g.csv' are matched to 'z'");
+  });
+
   test('are coloured by kind', async () => {
     const { data } = await ask('semanticTokens/full', 'latent noise\naction a\na -> noise');
     const kinds = data.filter((_, position) => position % 5 === 3);

@@ -5,6 +5,7 @@ import type { ModelFiles } from '../../model/model-files.js';
 import type { Finding, Span } from '../../model/model.js';
 import { InputError } from '../../model/input-error.js';
 import type { Names } from '../bind-names.js';
+import type { Binding } from '../binding.js';
 import { LIMITS } from '../limits.js';
 import { ALREADY_REPORTED, count, error, Problem, quote, spanOf } from '../problem.js';
 
@@ -20,6 +21,8 @@ export class Context {
   readonly findings: Finding[] = [];
   /** The calls of `load` that serve only as a graph. */
   readonly graphLoads = new Set<Span>();
+  /** The latents and actions that a loaded file names, each with that file's path. */
+  readonly namedInFiles = new Map<Binding, string>();
   private readonly reported = new Set<string>();
   private stepsLeft: number = LIMITS.steps;
   private overLimit = false;

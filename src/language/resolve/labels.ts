@@ -31,6 +31,7 @@ export function loadedTensor(context: Context, path: string, matrix: LoadedMatri
   context.spend(checkSize(matrix.entries.length, at), at);
   const identify = labelReader(context);
   const [rows, columns] = [matrix.rowNames?.map(identify), matrix.columnNames?.map(identify)];
+  for (const { binding } of [...(rows ?? []), ...(columns ?? [])]) if (binding) context.namedInFiles.set(binding, path);
   let [rowOrder, columnOrder] = [declarationOrder(rows), declarationOrder(columns)];
   let mirrored = false;
   if (matrix.rows === matrix.columns) {

@@ -21,6 +21,7 @@ export interface Resolved {
   readonly model: Model;
   /** The value of each latent, action, `param` and `let` that has one as a whole. */
   readonly values: ReadonlyMap<Binding, Value>;
+  readonly namedInFiles: Context['namedInFiles'];
   /** What a name in a list stands for, in a statement without loops or errors. */
   readonly variablesOf: (target: Target) => Variable[];
   /** The factors that a name declares, each with its latents in the order written. */
@@ -95,6 +96,7 @@ export function resolveModel(context: Context, statements: readonly Statement[])
   return {
     model,
     values,
+    namedInFiles: context.namedInFiles,
     variablesOf: (target) => variablesOf(evaluator, target, TOP, 'A latent or an action is needed'),
     membersOf: (factor) =>
       evaluator.definitions.all(factor).map(({ element, value }) => ({

@@ -3,13 +3,18 @@ import { quoteName, readName } from '../../language/names.js';
 import { quote } from '../../language/problem.js';
 import { readSource, type Source } from '../../language/read-model.js';
 import type { Binding } from '../../language/binding.js';
+import type { Fact } from '../worker/facts.js';
 
 /** The edits, or the reason why not. A name that needs backticks gets them. */
-export function rename(source: Source, binding: Binding, typed: string): Edit[] | string {
+export function rename(source: Source, binding: Binding, typed: string, fact?: Fact): Edit[] | string {
   const trimmed = typed.trim();
   const name = /^`.*`$/.test(trimmed) ? readName(trimmed) : trimmed.normalize();
   if (name === '') return 'A name cannot be empty.';
   if (!source.complete) return 'This file has too many errors for its names to be found.';
+  if (fact?.namedIn) {
+    const cause = `The rows or columns of ${quote(fact.namedIn)} are matched to ${quote(binding.name.text)} by name`;
+    return `${cause}, so renaming it only here could change the model. Edit both by hand.`;
+  }
   const edits = binding.uses.map(({ start, end }) => ({ start, end, text: quoteName(name) }));
   if (meanings(readSource(applyEdits(source.text, edits))) === meanings(source)) return edits;
   return `${quote(name)} already means something else in this model. Choose another name.`;

@@ -20,14 +20,17 @@ export interface Fact {
   /** Of latents and actions: their sizes, and the position of the first in the model's list. */
   readonly shape?: readonly number[];
   readonly first?: number;
+  /** The path of a loaded file whose rows or columns are matched to this name. */
+  readonly namedIn?: string;
 }
 
 const SHOWN_ROWS = 8;
 const SHOWN_COLUMNS = 10;
 
-export function factsOf({ model, values }: Reading): Facts {
+export function factsOf({ model, values, namedInFiles }: Reading): Facts {
   const facts = new Map<number, Fact>();
-  for (const [binding, value] of values) facts.set(binding.name.start, describe(model, binding, value));
+  for (const [binding, value] of values)
+    facts.set(binding.name.start, { ...describe(model, binding, value), namedIn: namedInFiles.get(binding) });
   for (const { shape, span } of model.generator?.arrays ?? []) {
     facts.set(span.start, { summary: `Observed: ${describeShape(shape)}.` });
   }
