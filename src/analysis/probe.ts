@@ -48,9 +48,9 @@ export class Probe {
     { variables = [], space = bench.space, off = [] }: ProbeOptions = {},
   ) {
     const { graph, model } = bench;
-    const nodes = [...graph.reachableFrom(roots)];
+    const nodes = graph.reachableFrom(roots);
     const conditions = new Set(nodes.filter((id) => graph.op(id) === Op.gate).map((id) => graph.left(id)));
-    this.sampler = space.sampler([...variables, ...nodes.flatMap((id) => graph.variableAt(id) ?? [])]);
+    this.sampler = space.sampler([...variables, ...graph.variablesOf(nodes.filter((id) => graph.isLeaf(id)))]);
     this.variables = this.sampler.variables;
     this.domains = this.variables.map((variable) => declarationOf(model, variable).domain);
     const offKeys = new Set(off.map(variableKey));

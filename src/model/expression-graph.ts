@@ -71,6 +71,8 @@ export class ExpressionGraph {
   private count = 0;
   /** An open-addressed set of node ids plus one: a Map with string keys is ten times slower on a rendered scene. */
   private table = new Int32Array(512);
+  /** All zero between walks, so that a walk costs only what it visits. */
+  private marks = new Uint8Array(0);
   private readonly constants: Rational[] = [];
   private readonly variables: Variable[] = [];
   private readonly leaves = new Map<string | bigint, NodeId>();
@@ -219,14 +221,26 @@ export class ExpressionGraph {
 
   /** The nodes that these expressions are made of, operands first. */
   reachableFrom(roots: Iterable<NodeId>): Int32Array {
-    const seen = new Set<NodeId>(roots);
-    for (const id of seen) if (!this.isLeaf(id)) seen.add(this.left(id)).add(this.right(id));
-    return Int32Array.from(seen).sort();
+    if (this.marks.length < this.count) this.marks = new Uint8Array(this.nodes.length / 3);
+    const { marks } = this;
+    const found: NodeId[] = [];
+    const reach = (id: NodeId) => {
+      if (marks[id] === 0) found.push(id);
+      marks[id] = 1;
+    };
+    for (const root of roots) reach(root);
+    for (const id of found) {
+      if (this.isLeaf(id)) continue;
+      reach(this.left(id));
+      reach(this.right(id));
+    }
+    for (const id of found) marks[id] = 0;
+    return new Int32Array(found).sort();
   }
 
   /** The variable nodes that these expressions mention. */
   variablesIn(roots: Iterable<NodeId>): NodeId[] {
-    return [...this.reachableFrom(roots)].filter((id) => this.op(id) === Op.variable);
+    return [...this.reachableFrom(roots).filter((id) => this.op(id) === Op.variable)];
   }
 
   /** The variables of those nodes. */

@@ -1,6 +1,9 @@
 import { toNumber } from '../math/rational.js';
 import { Op, variableKey, type ExpressionGraph, type NodeId, type Variable } from './expression-graph.js';
 
+/** Scratch for laying out, by node. Kept, since a large model makes thousands of small programs. */
+let registerOf = new Int32Array(0);
+
 /**
  * Some expressions, laid out to be evaluated many times in plain doubles. It bounds no errors, so it serves simulation
  * and the search for points, never a verdict. Where an expression has no value, the result is NaN.
@@ -16,19 +19,20 @@ export class Program {
   /** `inputs` gives the order of the values passed to `run`, and must cover every variable of the roots. */
   constructor(graph: ExpressionGraph, roots: readonly NodeId[], inputs: readonly Variable[]) {
     const nodes = graph.reachableFrom(roots);
-    const registerOf = new Map(Array.from(nodes, (id, register) => [id, register]));
+    if (registerOf.length < graph.size) registerOf = new Int32Array(2 * graph.size);
     const positionOf = new Map(inputs.map((variable, position) => [variableKey(variable), position]));
     const steps: number[] = [];
     this.registers = new Float64Array(nodes.length);
     nodes.forEach((id, register) => {
+      registerOf[id] = register;
       const constant = graph.constantValue(id);
       const variable = graph.variableAt(id);
       if (variable) this.loads.push(register, positionOf.get(variableKey(variable))!);
       else if (graph.isLeaf(id)) this.registers[register] = constant ? toNumber(constant) : Math.PI;
-      else steps.push(graph.op(id), register, registerOf.get(graph.left(id))!, registerOf.get(graph.right(id))!);
+      else steps.push(graph.op(id), register, registerOf[graph.left(id)], registerOf[graph.right(id)]);
     });
     this.steps = Int32Array.from(steps);
-    this.results = Int32Array.from(roots, (id) => registerOf.get(id)!);
+    this.results = Int32Array.from(roots, (id) => registerOf[id]);
   }
 
   /** The operations in one run. */
