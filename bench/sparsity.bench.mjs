@@ -25,7 +25,16 @@ function train(estimator, model, data, seed) {
   ]);
   rmSync(out, { recursive: true });
   const { scores, fit } = JSON.parse(stdout);
-  return { ...scores, good: fit.good, seconds: ms / 1000, megabytes: Number(readFileSync(PEAK_FILE, 'utf8')) / 1024 };
+  const { shd, mcc, rCon, r } = scores;
+  return {
+    shd,
+    mcc,
+    rCon,
+    r,
+    good: fit.good,
+    seconds: ms / 1000,
+    megabytes: Number(readFileSync(PEAK_FILE, 'utf8')) / 1024,
+  };
 }
 
 function study(graph, data, seed) {
@@ -43,7 +52,7 @@ for (const graph of graphs) {
     for (const part of parts.filter((part) => part !== 'study' || seed === seeds[0])) {
       const result = part === 'study' ? study(graph, data, seed) : train(part, model, data, seed);
       results.push({ graph, seed, part, ...result });
-      console.error(JSON.stringify(results.at(-1), (_, value) => (Array.isArray(value) ? undefined : value)));
+      console.error(JSON.stringify(results.at(-1)));
     }
     rmSync(data, { recursive: true });
   }

@@ -2,7 +2,6 @@
 import { range } from '../../../math/partition.js';
 import type { Graphs } from '../../estimator.js';
 import type { Contrast } from './contrasts.js';
-import type { Selection } from './edges.js';
 import { entryOf, type Sensitivities } from './sensitivities.js';
 
 /** The typical size of each edge's effect, in standard deviations of the child for one of the parent. */
@@ -44,18 +43,23 @@ export function edgeEffects(sensitivities: Sensitivities, contrasts: readonly Co
   return { time: range(latents).map((i) => range(latents).map((j) => Math.min(largest, effect(i, j, 0)))), action };
 }
 
-/** How much more the kept time edges' derivatives vary from sample to sample than the dropped ones'. */
-export function curvatureOf(sensitivities: Sensitivities, { graph }: Selection): number {
+/**
+ * How many latents have no action, and only time edges, in and out, whose derivatives vary hardly more than those of
+ * dropped edges. Sparsity cannot tell such latents apart: a linear map is sparsest in its eigenbasis.
+ */
+export function countLinearLatents(sensitivities: Sensitivities, { time, action }: Graphs): number {
   const { latents, lags, samples } = sensitivities;
-  const variations: number[][] = [[], []];
-  for (const i of range(latents)) {
-    for (const column of range(lags * latents)) {
-      const values = entryOf(sensitivities, i, column);
+  const entries = range(latents).flatMap((child) =>
+    range(lags * latents).map((column) => {
+      const values = entryOf(sensitivities, child, column);
       const mean = values.reduce((a, b) => a + b) / samples;
-      variations[graph.time[i][column % latents]].push(
-        values.reduce((sum, value) => sum + Math.abs(value - mean), 0) / samples,
-      );
-    }
-  }
-  return Math.max(0, ...variations[1]) / Math.max(1e-3, ...variations[0]);
+      const variation = values.reduce((sum, value) => sum + Math.abs(value - mean), 0) / samples;
+      return { child, parent: column % latents, variation };
+    }),
+  );
+  const dropped = entries.filter(({ child, parent }) => !time[child][parent]);
+  const background = Math.max(1e-3, ...dropped.map(({ variation }) => variation));
+  const curved = entries.filter(({ variation }) => variation > 2 * background);
+  const isCurved = (i: number) => curved.some(({ child, parent }) => child === i || parent === i);
+  return range(latents).filter((i) => lags > 0 && !action[i].includes(1) && !isCurved(i)).length;
 }

@@ -4,7 +4,7 @@ import { range } from '../../../math/partition.js';
 import { gather } from './batches.js';
 import { contrastsOf } from './contrasts.js';
 import { selectEdges } from './edges.js';
-import { curvatureOf, edgeEffects } from './effects.js';
+import { countLinearLatents, edgeEffects } from './effects.js';
 import type { Fitting } from './fitting.js';
 import { covarianceRoot, unmixing } from './one-way-mixing.js';
 import { measureFit } from './quality.js';
@@ -35,7 +35,7 @@ export async function searchGraph(fit: Fitting): Promise<void> {
   const atStep = async (step: number) => (await latentsAt(fit, step)).mmul(turn.transpose());
   const ends = lags > 0 ? { first: await atStep(0), last: await atStep(fit.data.steps - 1) } : undefined;
   const settled = unitRows(unmixing(selection.graph, residuals, ends).mmul(sparsest)).mmul(inverse(root));
-  position.measures = { ...(await measureFit(fit)), curvature: curvatureOf(turned, selection) };
+  position.measures = { ...(await measureFit(fit)), linearLatents: countLinearLatents(turned, selection.graph) };
   position.basis = settled.mmul(new Matrix(position.basis)).to2DArray();
   position.selections.push(selection);
 }

@@ -6,6 +6,7 @@ import { range } from '../../../math/partition.js';
 import { columnScales } from '../../column-scales.js';
 import type { Quality } from '../../estimator.js';
 import type { Fitting } from './fitting.js';
+import type { Problem } from './problem.js';
 
 const LEAST_EXPLAINED = 0.8;
 const MOST_OVERLOOKED = 0.01;
@@ -13,7 +14,8 @@ const MOST_OVERLOOKED = 0.01;
 const LEAST_PREDICTED = 0.1;
 const MOST_NOISE = 0.2;
 const MOST_OVERFIT = 2;
-const LEAST_CURVATURE = 2;
+/** Without time, so few settings of the actions pin the latents only if noise makes up more than this share of each. */
+const [FEW_SETTINGS, TIGHT] = [100, 0.01];
 
 /** How well the networks, with a dense mechanism, do on windows that they were not trained on. */
 export async function measureFit(fit: Fitting): Promise<Record<string, number>> {
@@ -48,6 +50,7 @@ export async function measureFit(fit: Fitting): Promise<Record<string, number>> 
     overlookedVariance: lags > 0 ? (lasting * (lags + 1)) / lags / variance : 0,
     noiseShare: Math.max(...noiseShares),
     unpredicted: Math.max(...heldOut),
+    leastUnpredicted: Math.min(...heldOut),
     unpredictedLatents: heldOut.filter((share) => share > 1 - LEAST_PREDICTED).length,
     overfit: Math.exp(heldOut.reduce((sum, share, i) => sum + Math.log(share / known[i]), 0) / latents),
   };
@@ -58,6 +61,12 @@ function missedShares(target: Float32Array, estimate: Float32Array, columns: num
   const differences = target.map((value, i) => value - estimate[i]);
   const [misses, spreads] = [differences, target].map((table) => columnScales(table, columns).deviations);
   return range(columns).map((i) => (misses[i] / spreads[i]) ** 2);
+}
+
+/** Of the actions, among the first thousands of windows. */
+function countSettings({ driving, drives, windows }: Problem): number {
+  const rows = range(Math.min(windows, 4096));
+  return new Set(rows.map((row) => driving.subarray(row * drives, (row + 1) * drives).join())).size;
 }
 
 export function judge({ position, problem }: Fitting): Quality {
@@ -81,9 +90,12 @@ export function judge({ position, problem }: Fitting): Quality {
     problem.latents > 1 &&
       countOnes(mask) === problem.latents ** 2 &&
       'The sparsest graph found separates no latents, so their basis is arbitrary. Try another number of --latents, or more actions.',
-    problem.actions === 0 &&
-      measures.curvature < LEAST_CURVATURE &&
-      'The mechanism is linear as far as the data show, and then other bases may be sparser than the true one. Add actions.',
+    measures.linearLatents > 1 &&
+      `The mechanism found for ${measures.linearLatents} latents is linear, so sparsity does not fix their basis or their edges. If the true one is not, it was too hard to learn; otherwise add actions.`,
+    problem.lags === 0 &&
+      countSettings(problem) <= FEW_SETTINGS &&
+      measures.leastUnpredicted < TIGHT &&
+      `The samples form ${countSettings(problem)} tight clusters, one for each setting of the actions, which the latents could arrange in any way. Try more levels, or sequences.`,
   ];
   return { problems: problems.filter((problem) => problem !== false), measures };
 }

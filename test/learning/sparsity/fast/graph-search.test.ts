@@ -2,7 +2,7 @@ import { inverse, Matrix } from 'ml-matrix';
 import { describe, expect, test } from 'vitest';
 import { contrastsOf } from '../../../../src/learning/sparsity/fast/contrasts.js';
 import { selectEdges } from '../../../../src/learning/sparsity/fast/edges.js';
-import { curvatureOf, edgeEffects } from '../../../../src/learning/sparsity/fast/effects.js';
+import { countLinearLatents, edgeEffects } from '../../../../src/learning/sparsity/fast/effects.js';
 import { unmixing } from '../../../../src/learning/sparsity/fast/one-way-mixing.js';
 import { judge } from '../../../../src/learning/sparsity/fast/quality.js';
 import { measureSensitivities, turnSensitivities } from '../../../../src/learning/sparsity/fast/sensitivities.js';
@@ -55,7 +55,7 @@ async function search({ latents, lags, actions = 0, draw = () => [], means, seed
   return {
     time: order.map((i) => order.map((j) => time[i][j])),
     action: order.map((i) => action[i]),
-    curvature: curvatureOf(turned, selection),
+    linear: countLinearLatents(turned, selection.graph),
   };
 }
 
@@ -95,11 +95,11 @@ describe('the sparsest basis of an exact mechanism', () => {
     expect(found.action).toEqual(rowsOf('1000 0100 0010 0001'));
   });
 
-  test('shows whether the mechanism is linear', async () => {
-    const curvature = async (bend) =>
-      (await search({ latents: 2, lags: 1, means: ([z]) => [bend(z[0]), -0.5 * z[1]] })).curvature;
-    expect(await curvature((value) => value)).toBeLessThan(1);
-    expect(await curvature(sin)).toBeGreaterThan(10);
+  test('shows which latents are linear', async () => {
+    const linear = async (bend) =>
+      (await search({ latents: 2, lags: 1, means: ([z]) => [bend(z[0]), -0.5 * z[1]] })).linear;
+    expect(await linear((value) => value)).toBe(2);
+    expect(await linear(sin)).toBe(1);
   });
 });
 
@@ -146,7 +146,7 @@ describe('choosing edges', () => {
     [{ unpredictedLatents: 2 }, 'predict 2 latents'],
     [{ noiseShare: 0.6 }, '60.0% of one latent'],
     [{ overfit: 3 }, 'more samples'],
-    [{ curvature: 1 }, 'linear'],
+    [{ linearLatents: 2 }, 'linear'],
   ])('a clear graph with the measures %o has the problem: %s', (changes, problem) => {
     const selections = [selectEdges(effects(table(3, (i, j) => +(i === j))), true, {})];
     const measures = {
@@ -154,11 +154,21 @@ describe('choosing edges', () => {
       overlookedVariance: 0,
       unpredictedLatents: 0,
       overfit: 1,
-      curvature: 9,
+      linearLatents: 1,
       ...changes,
     };
     const { problems } = judge({ position: { selections, measures }, problem: { latents: 3, lags: 1, actions: 0 } });
     expect(problems).toEqual(problem ? [expect.stringContaining(problem)] : []);
+  });
+
+  test('a few tight clusters without time make a poor fit, and wide ones do not', () => {
+    const selections = [selectEdges(effects(rowsOf('00 00'), rowsOf('10 01')), false, {})];
+    const driving = new Float32Array(rowsOf('00 01 10 11 00').flat());
+    const problem = { latents: 2, lags: 0, drives: 2, windows: 5, driving };
+    const problems = (leastUnpredicted) =>
+      judge({ position: { selections, measures: { leastUnpredicted } }, problem }).problems;
+    expect(problems(0.001)).toEqual([expect.stringContaining('4 tight clusters')]);
+    expect(problems(0.2)).toEqual([]);
   });
 });
 
