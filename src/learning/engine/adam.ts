@@ -13,13 +13,8 @@ export function withAdam(weights: HostTensors): HostTensors {
   return state;
 }
 
-/** The next state of the weights that have gradients, and of the optimiser. `scales` multiply single weights' rates. */
-export function adamUpdate(
-  state: Tensors,
-  gradients: Tensors,
-  rate: tf.Tensor | number,
-  scales: Readonly<Record<string, number>> = {},
-): Tensors {
+/** The next state of the weights that have gradients, and of the optimiser. */
+export function adamUpdate(state: Tensors, gradients: Tensors, rate: tf.Tensor | number): Tensors {
   // The moments are kept as decayed sums, and the masses turn them into means: fewer passes over each weight.
   const decayed = (name: string, beta: number, term: tf.Tensor | number) => tf.add(tf.mul(state[name], beta), term);
   const [mass1, mass2] = [decayed('adam.mass1', BETA1, 1), decayed('adam.mass2', BETA2, 1)];
@@ -30,7 +25,7 @@ export function adamUpdate(
     const first = (next[`adam.first.${name}`] = decayed(`adam.first.${name}`, BETA1, gradient));
     const second = (next[`adam.second.${name}`] = decayed(`adam.second.${name}`, BETA2, tf.square(gradient)));
     const direction = tf.div(first, tf.add(tf.sqrt(second), floor));
-    next[name] = tf.sub(state[name], tf.mul(direction, tf.mul(stride, scales[name] ?? 1)));
+    next[name] = tf.sub(state[name], tf.mul(direction, stride));
   }
   return next;
 }
