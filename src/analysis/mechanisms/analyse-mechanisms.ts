@@ -109,7 +109,11 @@ function decide(survey: Survey, orders: readonly number[], budget: Budget): Resu
       [verdicts.independent, verdicts.irreducible].some(({ status }) => status === 'fails') &&
       fullRank.status === 'holds';
     const finest = isImprovable && groups ? finestFactors(survey, groups, splitter, budget.share(1 / 8)) : undefined;
-    return { ...verdicts, identifiable: conjunction([fullRank, ...Object.values(verdicts)]), finest };
+    return {
+      ...verdicts,
+      identifiable: conjunction([fullRank, ...Object.values(verdicts)], survey.source.isPiecewise),
+      finest,
+    };
   };
   const drawn = (found?: TypeGraph) =>
     found && { graph: found.graph, components: found.groups.map((group) => survey.latentNames(group)) };
@@ -140,7 +144,7 @@ function decide(survey: Survey, orders: readonly number[], budget: Budget): Resu
 }
 
 /** The first that fails, else the first that is unknown, else the weakest evidence of all. */
-function conjunction(verdicts: readonly Verdict[]): Verdict {
+function conjunction(verdicts: readonly Verdict[], isPiecewise: boolean): Verdict {
   const failing =
     verdicts.find(({ status }) => status === 'fails') ?? verdicts.find(({ status }) => status === 'unknown');
   const weakest =
@@ -148,7 +152,10 @@ function conjunction(verdicts: readonly Verdict[]): Verdict {
     verdicts.find(({ evidence }) => evidence === 'sampled') ??
     verdicts[0];
   const conditions = verdicts.length > 3 ? 'independent, irreducible and separable' : 'independent and irreducible';
-  return failing ?? { ...weakest, reason: `The generator has full rank, and its factors are ${conditions}.` };
+  const caveat = isPiecewise
+    ? ' That is so within its pieces; the theorem also needs it to be smooth where they meet.'
+    : '';
+  return failing ?? { ...weakest, reason: `The generator has full rank, and its factors are ${conditions}.${caveat}` };
 }
 
 function supportOver(survey: Survey, budget: Budget) {
