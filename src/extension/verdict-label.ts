@@ -9,7 +9,7 @@ export const OUTCOME_ICONS = {
   error: { icon: 'error', colour: 'list.errorForeground' },
 } as const;
 
-const GENERATOR_LABELS = { good: 'identifiable', partial: 'partly identifiable', bad: 'no guarantee' };
+const GENERATOR_LABELS = { good: 'identifiable', partial: 'in doubt', bad: 'no guarantee' };
 
 /** The verdict in two or three words. */
 export function verdictLabel({ outcome, pending, blocks, factors, identified, latents }: ModelSummary): string {
