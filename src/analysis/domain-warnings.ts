@@ -1,3 +1,4 @@
+import { sizeOf } from '../math/totals.js';
 import { withinBudget, type Budget } from '../math/budget.js';
 import { groupBy } from '../math/partition.js';
 import { Op } from '../model/expression-graph.js';
@@ -14,8 +15,7 @@ export function undefinedWarnings(bench: Workbench, budget: Budget): Finding[] {
     graph,
     model: { latents, generator },
   } = bench;
-  const spans =
-    generator?.arrays.flatMap(({ shape, span }) => new Array<Span>(shape.reduce((a, b) => a * b, 1)).fill(span)) ?? [];
+  const spans = generator?.arrays.flatMap(({ shape, span }) => new Array<Span>(sizeOf(shape)).fill(span)) ?? [];
   const expressions = [
     ...latents.flatMap(({ name, mean }) => (mean ? [{ name: `'next ${name}'`, ...mean }] : [])),
     ...(generator?.kind === 'expressions'

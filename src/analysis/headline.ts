@@ -23,7 +23,7 @@ export function headlineOf(
   return { outcome, headline: halves.map(({ headline }) => headline).join(' ') };
 }
 
-export function sparsityHeadline({ latents, guarantee, variability }: SparsityReport): Headline {
+function sparsityHeadline({ latents, guarantee, variability }: SparsityReport): Headline {
   const { identified, blocks, undecided } = guarantee;
   if (undecided && (guarantee.void || identified.length > 0)) {
     const prospect = guarantee.void

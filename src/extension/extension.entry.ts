@@ -1,5 +1,6 @@
 // The extension host only routes: checks run in the language server, and training and scoring in child processes.
-import { commands, Uri, window, type ExtensionContext, type TreeItem } from 'vscode';
+import { commands, Uri, window, type ExtensionContext } from 'vscode';
+import { uriOf, type Subject } from './command-subject.js';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { AnalysisPanel } from './analysis/analysis-panel.js';
 import { designInterventions } from './design-interventions.js';
@@ -61,12 +62,4 @@ export function activate(context: ExtensionContext): void {
 
 export async function deactivate(): Promise<void> {
   if (client?.isRunning()) await client.stop();
-}
-
-/** What a command is given: text by a code lens, a URI by a menu, an item by the side bar, nothing by the palette. */
-type Subject = string | Uri | TreeItem;
-
-function uriOf(subject: Subject | undefined): Uri | undefined {
-  if (typeof subject === 'string') return Uri.parse(subject);
-  return subject instanceof Uri ? subject : subject?.resourceUri;
 }

@@ -28,20 +28,8 @@ export const Op = {
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 
-export const UNARY_FUNCTIONS = [
-  'sin',
-  'cos',
-  'tan',
-  'exp',
-  'log',
-  'sqrt',
-  'tanh',
-  'abs',
-  'sigmoid',
-  'softplus',
-  'relu',
-] as const;
-export type UnaryFunction = (typeof UNARY_FUNCTIONS)[number];
+export type UnaryFunction =
+  'sin' | 'cos' | 'tan' | 'exp' | 'log' | 'sqrt' | 'tanh' | 'abs' | 'sigmoid' | 'softplus' | 'relu';
 
 /** A latent or an action. `lag` is 1 for the value that a statement reads by default, and k for `lag(x, k)`. */
 export interface Variable {
@@ -58,7 +46,7 @@ export function variableKey({ kind, index, lag }: Variable): string {
 export class ExpressionError extends Error {}
 
 export const MAX_NODES = 8_000_000;
-export const MAX_CONSTANT_BITS = 8192;
+const MAX_CONSTANT_BITS = 8192;
 const MAX_EXPONENT = 1_000_000n;
 
 /**

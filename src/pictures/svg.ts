@@ -3,7 +3,7 @@ import { COLOURS } from './palette.js';
 
 // A monospaced font, so that the width of a label is known without a browser to measure it.
 const FONT = "ui-monospace, 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
-export const FONT_SIZE = 11;
+const FONT_SIZE = 11;
 const CHARACTER_WIDTH = 0.61 * FONT_SIZE;
 const WIDE_CHARACTERS = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}]/gu;
 

@@ -1,9 +1,7 @@
+import { isModel, isSkipped } from '../workspace/model-paths.js';
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { contains } from '../workspace/disk-files.js';
-
-const isSkipped = (folder: string) => folder.startsWith('.') || folder === 'node_modules';
-const isModel = (file: string) => /\.ident$/i.test(file);
 
 /** Whether a scan of these folders would come by this path. */
 export function isScanned(file: string, folders: readonly string[]): boolean {

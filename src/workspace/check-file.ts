@@ -11,6 +11,7 @@ import { Budget, withinBudget } from '../math/budget.js';
 import { InputError } from '../model/input-error.js';
 import { NO_FILES } from '../model/model-files.js';
 import type { Finding } from '../model/model.js';
+import { isModel, isSkipped } from './model-paths.js';
 import { isGraphFile, readModelSource } from './model-source.js';
 
 /** However small the budget, an ordinary model gets read, so that its report lists what is unknown. */
@@ -90,11 +91,11 @@ export function modelsAt(target: string): string[] {
   if (!statSync(target, { throwIfNoEntry: false })?.isDirectory()) return [target];
   const walk = (folder: string): string[] =>
     readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+      .filter(({ name }) => !isSkipped(name))
       .sort((a, b) => (a.name < b.name ? -1 : 1))
       .flatMap((entry) => {
         const child = path.join(folder, entry.name);
-        return entry.isDirectory() ? walk(child) : /\.ident$/i.test(entry.name) ? [child] : [];
+        return entry.isDirectory() ? walk(child) : isModel(entry.name) ? [child] : [];
       });
   const models = walk(target);
   if (models.length === 0) throw new InputError(`${target} holds no .ident files.`, 'usage');

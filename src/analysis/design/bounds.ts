@@ -1,4 +1,5 @@
 // Necessary conditions: a number of actions that fails one is proved too few.
+import { sum } from '../../math/totals.js';
 import { heaviestChain, latentsOf, type Block } from './blocks.js';
 import { smallestSets } from './profiles.js';
 import { binomial } from './subsets.js';
@@ -72,8 +73,4 @@ function edgesOfLargerSets(count: number, actions: number): number {
   if (count <= binomial(actions, 2)) return 2 * count;
   const profile = smallestSets(count, actions, [1], actions);
   return profile ? Math.max(2 * count, sum(profile.map((sets, size) => sets * size))) : Infinity;
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

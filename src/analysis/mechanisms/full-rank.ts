@@ -8,7 +8,8 @@ import type { MechanismsReport, Verdict } from '../report.js';
 import { attempt } from '../verdicts.js';
 import { combinationText, listed } from '../wording.js';
 import { dependencyAmong, keepEntries, sideBySide } from '../../math/arithmetic/columns.js';
-import type { Failure, Survey, View } from './survey.js';
+import type { Failure, Survey } from './survey.js';
+import type { View } from './view.js';
 
 const CLAIM = 'The Jacobian has full column rank';
 const BISECTIONS = 24;
@@ -81,8 +82,8 @@ function linearPartSuffices(survey: Survey, budget: Budget): Verdict | undefined
     slopes.flatMap((column) => keepEntries(column, (node) => bench.derivatives.variablesIn(node).size > 0).rows),
   );
   const suffices = source.ladder.inDoubles(budget, (field) => {
-    const linear = survey
-      .view(field, survey.points[0], budget)
+    const linear = survey.views
+      .at(field, survey.points[0], budget)
       .jacobian()
       .map((column) => keepEntries(column, (_, row) => !curved.has(row)));
     return attempt(

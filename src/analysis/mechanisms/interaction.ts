@@ -18,7 +18,7 @@ export function interactionOf(survey: Survey, budget: Budget): Interaction | nul
   const jacobianAt = (point: Point | undefined, from = point) =>
     from &&
     survey.source.ladder.inDoubles(budget, (field) => {
-      const columns = ifEvaluable(() => survey.view(field, from, budget).rawJacobian(point));
+      const columns = ifEvaluable(() => survey.views.at(field, from, budget).rawJacobian(point));
       return columns?.map(({ rows, values }) => {
         const column = new Float64Array(outputs);
         rows.forEach((row, i) => (column[row] = field.toNumber(values[i])));

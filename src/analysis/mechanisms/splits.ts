@@ -7,7 +7,8 @@ import type { Factor } from '../../model/model.js';
 import type { FinestFactor, Verdict } from '../report.js';
 import { attempt, proved } from '../verdicts.js';
 import { combinationText, listed, rounded } from '../wording.js';
-import type { Condition, Failure, Survey, View } from './survey.js';
+import type { Condition, Failure, Survey } from './survey.js';
+import type { View } from './view.js';
 
 /** Each part is a list of directions, and each direction has a number for each of the latents. */
 export type Split = readonly (readonly (readonly number[])[])[];

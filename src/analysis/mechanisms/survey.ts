@@ -9,25 +9,9 @@ import type { Verdict, Witness } from '../report.js';
 import { proved, refuted, sampled, Undecidable } from '../verdicts.js';
 import { counted, pointText } from '../wording.js';
 import type { Workbench } from '../workbench.js';
-import { keepEntries, type Column } from '../../math/arithmetic/columns.js';
-import { partialsOf, type GeneratorSource, type Partial } from './generator-source.js';
+import { partialsOf, type GeneratorSource } from './generator-source.js';
 import { Tolerance } from './tolerance.js';
-
-/** The generator at one point, in one arithmetic. */
-export interface View<T> {
-  readonly field: Arithmetic<T>;
-  readonly budget: Budget;
-  readonly point: Point;
-  readonly tolerance: Tolerance;
-  /** Without the entries that the tolerance counts as zero. */
-  columns(partials: readonly Partial[]): Column<T>[];
-  /** One column for each latent. */
-  jacobian(): Column<T>[];
-  /** The same before any tolerance, here or at another point. */
-  rawJacobian(point?: Point): Column<T>[];
-  /** Computes once for this point and arithmetic. */
-  remember<R>(key: string, compute: () => R): R;
-}
+import { Views, type View } from './view.js';
 
 export type Inspection<R> = <T>(view: View<T>) => R;
 
@@ -66,6 +50,7 @@ export class Survey {
   readonly model: Model;
   readonly probe: Probe;
   readonly tolerance: Tolerance;
+  readonly views: Views;
   /** Whether the Jacobian is the same everywhere, so that one point decides everything. */
   readonly isLinear: boolean;
   /** Random points, then points in other pieces, then the origin. */
@@ -77,7 +62,6 @@ export class Survey {
   /** Each latent's position among the factors. */
   readonly factorOf: readonly number[];
   private readonly laterRandomPoints: ReadonlySet<Point>;
-  private readonly memories = new Map<unknown, Map<Point, Map<string, { value: unknown; beliefs: number }>>>();
 
   constructor(
     readonly bench: Workbench,
@@ -89,6 +73,7 @@ export class Survey {
     const { symbolic } = source;
     this.model = model;
     this.tolerance = new Tolerance(model, tolerance);
+    this.views = new Views(source, this.tolerance, model.latents.length);
     const factorOf = (this.factorOf = new Array<number>(model.latents.length));
     model.factors.forEach(({ latents }, factor) => latents.forEach((latent) => (factorOf[latent] = factor)));
 
@@ -142,7 +127,7 @@ export class Survey {
     const needsConfirming = (result: R) => !this.tolerance.isSet && (alwaysConfirms || isDoubtful(result));
     const { ladder } = this.source;
     const question = <T>(field: Arithmetic<T>) => {
-      const view = this.view(field, point, budget);
+      const view = this.views.at(field, point, budget);
       const result = inspect(view);
       // 1 + exp(-200) and 1 are equal in 40 digits as in 16, so a second opinion is worth nothing until both show.
       const history = view.remember('absorptions', () => ({ count: 0 }));
@@ -218,50 +203,5 @@ export class Survey {
       point === this.origin && passed > 0 ? "If 0 never occurs, leave it out of the domain with 'in'." : remedy,
     );
     return this.tolerance.qualify(isCertain ? verdict : sampled(verdict, passed + 1));
-  }
-
-  view<T>(field: Arithmetic<T>, point: Point, budget: Budget): View<T> {
-    const { source, tolerance } = this;
-    const { meter } = source.ladder;
-    if (!this.memories.has(field)) this.memories.set(field, new Map());
-    const memories = this.memories.get(field)!;
-    if (!memories.has(point)) memories.set(point, new Map());
-    const memory = memories.get(point)!;
-    const remember = <R>(key: string, compute: () => R): R => {
-      const before = meter.beliefs;
-      if (!memory.has(key)) memory.set(key, { value: compute(), beliefs: meter.beliefs - before });
-      // What was taken on trust the first time is taken on trust again.
-      meter.beliefs = before + memory.get(key)!.beliefs;
-      return memory.get(key)!.value as R;
-    };
-    const evaluate = (where: Point, partials: readonly Partial[]) =>
-      source
-        .columns(field, where, partials, budget)
-        .map((column) => keepEntries(column, (value) => value !== field.zero));
-    const firstOrder = this.model.latents.map((_, latent) => [latent]);
-    const rawJacobian = (where = point) =>
-      where === point ? remember('raw', () => evaluate(point, firstOrder)) : evaluate(where, firstOrder);
-    const columns = (partials: readonly Partial[]) => {
-      // A network shares work between the derivatives of one call.
-      const missing = partials.filter((partial) => partial.length > 1 && !memory.has(partial.join()));
-      const fresh = new Map(
-        (missing.length > 0 ? evaluate(point, missing) : []).map((column, i) => [missing[i], column]),
-      );
-      return partials.map((partial) =>
-        remember(partial.join(), () =>
-          tolerance.apply(field, partial, fresh.get(partial) ?? rawJacobian()[partial[0]], rawJacobian),
-        ),
-      );
-    };
-    return {
-      field,
-      budget,
-      point,
-      tolerance,
-      columns,
-      rawJacobian,
-      remember,
-      jacobian: () => remember('jacobian', () => columns(firstOrder)),
-    };
   }
 }

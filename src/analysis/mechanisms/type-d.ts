@@ -7,7 +7,8 @@ import type { Verdict } from '../report.js';
 import { rounded } from '../wording.js';
 import { sideBySide } from '../../math/arithmetic/columns.js';
 import { irreducibility, type Split } from './splits.js';
-import type { Survey, View } from './survey.js';
+import type { Survey } from './survey.js';
+import type { View } from './view.js';
 import { independence, overlapsAt, type ColumnRelation } from './type-graph.js';
 
 export const MEETING_SUPPORTS: ColumnRelation = {

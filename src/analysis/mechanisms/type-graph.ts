@@ -5,7 +5,8 @@ import { Partition } from '../../math/partition.js';
 import type { Verdict } from '../report.js';
 import { attempt, proved } from '../verdicts.js';
 import { nonzeroEntries } from '../../math/arithmetic/columns.js';
-import type { Failure, Survey, View } from './survey.js';
+import type { Failure, Survey } from './survey.js';
+import type { View } from './view.js';
 
 export type Pair = readonly [number, number];
 

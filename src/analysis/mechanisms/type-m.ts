@@ -4,7 +4,8 @@ import { Partition } from '../../math/partition.js';
 import type { Verdict } from '../report.js';
 import { listed } from '../wording.js';
 import { alignedSplit, irreducibility, type Split } from './splits.js';
-import type { Survey, View } from './survey.js';
+import type { Survey } from './survey.js';
+import type { View } from './view.js';
 import { overlapsAt, type ColumnRelation, type Pair } from './type-graph.js';
 
 const MOST_OUTPUTS_NAMED = 50;

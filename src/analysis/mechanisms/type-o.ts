@@ -4,7 +4,8 @@ import { expandsToZero } from '../../model/expansion.js';
 import type { Verdict } from '../report.js';
 import { rounded } from '../wording.js';
 import { sideBySide, type Column } from '../../math/arithmetic/columns.js';
-import type { Survey, View } from './survey.js';
+import type { Survey } from './survey.js';
+import type { View } from './view.js';
 import { independence, overlapsAt, type ColumnRelation, type Pair } from './type-graph.js';
 
 export const OBLIQUE_COLUMNS: ColumnRelation = {

@@ -34,11 +34,9 @@ export function actionVariability(bench: Workbench, graph: ModelGraph, budget: B
 }
 
 /** The other flags of the action's regime, which must be off for it to move alone. */
-function rivalsOf({ model }: Workbench, action: number, lags: readonly number[]): Variable[] {
+function rivalsOf({ model }: Workbench, action: number, lag: number): Variable[] {
   const flags = model.regimes.find(({ actions }) => actions.includes(action))?.actions ?? [];
-  return flags
-    .filter((index) => index !== action)
-    .flatMap((index) => lags.map((lag) => ({ kind: 'action', index, lag })));
+  return flags.filter((index) => index !== action).map((index) => ({ kind: 'action', index, lag }));
 }
 
 function neverMovesAlone(bench: Workbench, action: number, budget: Budget): Verdict | undefined {
@@ -60,7 +58,7 @@ function neverMovesAlone(bench: Workbench, action: number, budget: Budget): Verd
 
   const probe = new Probe(bench, [], {
     variables: [{ kind: 'action', index: action, lag: 1 }],
-    off: rivalsOf(bench, action, [1]),
+    off: rivalsOf(bench, action, 1),
   });
   const settings = probe.settings(budget);
   const isExhaustive = probe.isFinite && settings !== undefined;
@@ -109,7 +107,7 @@ function dependentChanges(
     .filter(({ kind, index }) => kind === 'action' && index === action);
   const probe = new Probe(bench, means, {
     variables: moved,
-    off: moved.length === 1 ? rivalsOf(bench, action, [moved[0].lag]) : [],
+    off: moved.length === 1 ? rivalsOf(bench, action, moved[0].lag) : [],
   });
   const dependency = findDependency(bench, changesFamily(probe, means, [...moved.keys()], budget), budget);
   if (!dependency) return undefined;

@@ -94,7 +94,7 @@ export function explainEdge(report: Graphs, kind: 'time' | 'action', child: numb
 }
 
 /** `is moved by push, follows ball and acts on arm`, from the parts that the guarantee uses. */
-export function neighbourhood({ latents, actions, time, action, guarantee }: SparsityReport, latent: number): string {
+function neighbourhood({ latents, actions, time, action, guarantee }: SparsityReport, latent: number): string {
   const phrase = (part: 'time' | 'action', verb: string, names: () => string[]) => {
     const found = guarantee.uses.includes(part) ? names() : [];
     return found.length === 0 ? [] : [`${verb} ${listed(found, 4)}`];

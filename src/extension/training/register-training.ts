@@ -1,14 +1,12 @@
 // Training in the editor. Runs are child processes, and all that is known of them is read from their folders.
-import { commands, Uri, window, type ExtensionContext, type TreeItem } from 'vscode';
+import { commands, Uri, window, type ExtensionContext } from 'vscode';
+import { uriOf, type Subject } from '../command-subject.js';
 import type { RunStatus } from '../../learning/runs/run-files.js';
 import { showFailure } from '../prompts.js';
 import { askHowToTrain, requireTrust } from './ask-how-to-train.js';
 import { RunPanels } from './run-panels.js';
 import { createRunsView, runItem } from './runs-view.js';
 import { Runs } from './runs.js';
-
-/** What a command is given: text by a code lens, a URI by a menu, an item by the side bar, nothing by the palette. */
-type Subject = string | Uri | TreeItem | undefined;
 
 export function registerTraining({ extensionUri, subscriptions }: ExtensionContext): void {
   const runs = new Runs(extensionUri);
@@ -69,9 +67,4 @@ export function registerTraining({ extensionUri, subscriptions }: ExtensionConte
       ),
     ),
   );
-}
-
-function uriOf(subject: Subject): Uri | undefined {
-  if (typeof subject === 'string') return Uri.parse(subject);
-  return subject instanceof Uri ? subject : subject?.resourceUri;
 }

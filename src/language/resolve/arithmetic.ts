@@ -1,4 +1,5 @@
 // Operators on numbers, vectors and matrices, as in mathjs.
+import { sizeOf } from '../../math/totals.js';
 import { isInteger } from '../../math/rational.js';
 import type { ExpressionGraph, NodeId } from '../../model/expression-graph.js';
 import type { Span } from '../../model/model.js';
@@ -13,7 +14,6 @@ import {
   itemsOf,
   sameList,
   shapeOf,
-  sizeOf,
   transpose,
   valueOf,
   type Tensor,

@@ -1,3 +1,4 @@
+import { sizeOf } from '../../math/totals.js';
 import { formatRational, ONE, rational, toNumber, ZERO, type Rational } from '../../math/rational.js';
 import type { Action, Domain, Regime } from '../../model/model.js';
 import type { Binding } from '../binding.js';
@@ -8,7 +9,7 @@ import type { DomainSyntax, StatementOf, Target } from '../syntax/tree.js';
 import { constantOf } from './constants.js';
 import type { Evaluator } from './evaluator.js';
 import { TOP } from './scope.js';
-import { allIndices, itemsOf, range, sizeOf, valueOf, type Value } from './values.js';
+import { allIndices, itemsOf, range, valueOf, type Value } from './values.js';
 
 export interface Declarations {
   readonly latents: Action[];

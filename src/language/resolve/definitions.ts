@@ -1,3 +1,4 @@
+import { sizeOf } from '../../math/totals.js';
 import type { Span } from '../../model/model.js';
 import type { Binding } from '../binding.js';
 import { LIMITS } from '../limits.js';
@@ -17,7 +18,6 @@ import {
   range,
   selectedShape,
   shapeOf,
-  sizeOf,
   stack,
   type Selection,
   type Value,

@@ -1,3 +1,4 @@
+import { sizeOf } from '../../math/totals.js';
 import type { NodeId } from '../../model/expression-graph.js';
 import type { ExpressionGenerator, Generator, NetworkGenerator } from '../../model/model.js';
 import { LIMITS } from '../limits.js';
@@ -9,7 +10,7 @@ import type { Definition } from './definitions.js';
 import type { Evaluator } from './evaluator.js';
 import { checkArguments, pathOf } from './functions.js';
 import { TOP } from './scope.js';
-import { allIndices, boxOf, compareIndices, isLine, itemsOf, shapeOf, sizeOf } from './values.js';
+import { allIndices, boxOf, compareIndices, isLine, itemsOf, shapeOf } from './values.js';
 
 type Observe = StatementOf<'param' | 'let' | 'observe'>;
 

@@ -1,3 +1,4 @@
+import { sizeOf } from '../../math/totals.js';
 import type { Span } from '../../model/model.js';
 import { count, Problem } from '../problem.js';
 import type { Index } from '../syntax/tree.js';
@@ -11,7 +12,6 @@ import {
   range,
   selectedShape,
   shapeOf,
-  sizeOf,
   valueOf,
   type Selection,
   type Tensor,

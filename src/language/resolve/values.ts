@@ -1,3 +1,4 @@
+import { sizeOf } from '../../math/totals.js';
 import type { NodeId } from '../../model/expression-graph.js';
 import type { Span } from '../../model/model.js';
 import { LIMITS } from '../limits.js';
@@ -15,7 +16,6 @@ export interface Tensor {
 
 export const shapeOf = (value: Value) => (typeof value === 'number' ? [] : value.shape);
 export const itemsOf = (value: Value) => (typeof value === 'number' ? [value] : value.items);
-export const sizeOf = (shape: readonly number[]) => shape.reduce((product, length) => product * length, 1);
 
 export function valueOf(shape: readonly number[], items: readonly NodeId[]): Value {
   return shape.length === 0 ? items[0] : { shape, items };

@@ -1,6 +1,7 @@
 // Models are written once, as functions of TensorFlow.js tensors. An engine runs them on arrays.
+import { sizeOf } from '../../math/totals.js';
 import type { Settings } from '../estimator.js';
-import { sizeOf, type Arrays, type Shape, type Tensors } from './tensors.js';
+import { type Arrays, type Shape, type Tensors } from './tensors.js';
 
 export interface Engine {
   /**

@@ -1,5 +1,6 @@
 // The graph that a trace records. It knows ONNX's operator names, and nothing of TensorFlow.js.
-import { sizeOf, type Shape } from './tensors.js';
+import { sizeOf } from '../../math/totals.js';
+import { type Shape } from './tensors.js';
 
 export type ElementType = 'float32' | 'int32' | 'bool';
 export type Attributes = Readonly<Record<string, number | Shape>>;
@@ -18,7 +19,7 @@ export interface Node {
   readonly data?: Float32Array | Int32Array | Uint8Array;
 }
 
-export const sameShape = (a: Shape, b: Shape): boolean => a.length === b.length && a.every((n, i) => n === b[i]);
+const sameShape = (a: Shape, b: Shape): boolean => a.length === b.length && a.every((n, i) => n === b[i]);
 
 /** The number that a constant of one element holds. */
 export const scalarOf = (node: Node): number | undefined => (node.data?.length === 1 ? node.data[0] : undefined);

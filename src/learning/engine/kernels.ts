@@ -1,6 +1,7 @@
 // What each TensorFlow.js kernel records. To support another operation, add its kernel here and a case to the tests.
+import { sizeOf } from '../../math/totals.js';
 import { scalarOf, type Attributes, type ElementType, type Graph, type Node } from './graph.js';
-import { sizeOf, tf, type Shape } from './tensors.js';
+import { tf, type Shape } from './tensors.js';
 
 /**
  * A tensor under trace. Its node may be smaller than `shape`, and is then broadcast only if an operation needs it:

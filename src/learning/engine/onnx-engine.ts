@@ -1,8 +1,9 @@
 // The default engine: traces a function once, and runs the graph on ONNX Runtime.
+import { sizeOf } from '../../math/totals.js';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
 import { InputError } from '../../model/input-error.js';
 import { checkInputs, type Compiled, type Engine, type Shapes } from './engine.js';
-import { sizeOf, tf, type Arrays, type Tensors } from './tensors.js';
+import { tf, type Arrays, type Tensors } from './tensors.js';
 import { trace } from './trace.js';
 import { writeOnnx } from './write-onnx.js';
 

@@ -1,7 +1,8 @@
 // SOAP (Vyas et al. 2024): Adam in the eigenbasis of each weight matrix's gradient covariances. Small networks reach
 // in thousands of steps what takes Adam tens of thousands.
+import { sizeOf } from '../../math/totals.js';
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
-import { hostTensor, sizeOf, tf, type Arrays, type HostTensors, type Shape, type Tensors } from './tensors.js';
+import { hostTensor, tf, type Arrays, type HostTensors, type Shape, type Tensors } from './tensors.js';
 
 const [BETA1, BETA2, COVARIANCE_DECAY, LARGEST_GRADIENT] = [0.85, 0.99, 0.98, 10];
 

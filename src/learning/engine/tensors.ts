@@ -1,4 +1,5 @@
 // TensorFlow.js with its gradients, and the few things that models need beyond its operations.
+import { sizeOf } from '../../math/totals.js';
 import * as tf from '@tensorflow/tfjs-core';
 import '@tensorflow/tfjs-core/dist/register_all_gradients.js';
 
@@ -14,8 +15,6 @@ export interface HostTensor {
   readonly data: Float32Array;
 }
 export type HostTensors = Record<string, HostTensor>;
-
-export const sizeOf = (shape: Shape): number => shape.reduce((size, length) => size * length, 1);
 
 /** Zeros, unless `entry` gives the number at each flat index. */
 export function hostTensor(shape: Shape, entry?: (index: number) => number): HostTensor {

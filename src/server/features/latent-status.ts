@@ -1,8 +1,8 @@
 // What the report says about some of a model's latents, as a label and as sentences.
+import { sizeOf } from '../../math/totals.js';
 import type { Report, SparsityReport } from '../../analysis/report.js';
 import { explainBlock, explainLatent, isGuaranteed, mayMixWith } from '../../analysis/sparsity/explain.js';
 import { agreeing, counted, listed } from '../../analysis/wording.js';
-import { sizeOf } from '../../language/resolve/values.js';
 import { groupBy, range } from '../../math/partition.js';
 import type { Checked } from '../worker/jobs.js';
 import type { Fact } from '../worker/facts.js';

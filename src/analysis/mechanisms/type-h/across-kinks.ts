@@ -5,7 +5,8 @@ import { range } from '../../../math/partition.js';
 import { toNumber } from '../../../math/rational.js';
 import type { Point } from '../../../model/evaluator.js';
 import { keepEntries, nonzeroEntries, sideBySide, type Column } from '../../../math/arithmetic/columns.js';
-import type { Survey, View } from '../survey.js';
+import type { Survey } from '../survey.js';
+import type { View } from '../view.js';
 import { log2Largest } from '../tolerance.js';
 
 const NOISE_BITS = 20;

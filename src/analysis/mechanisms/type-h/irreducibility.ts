@@ -4,7 +4,8 @@ import type { Budget } from '../../../math/budget.js';
 import type { Verdict } from '../../report.js';
 import { partialsOf, type Partial } from '../generator-source.js';
 import { splitFailure, type Splitter } from '../splits.js';
-import type { Failure, Survey, View } from '../survey.js';
+import type { Failure, Survey } from '../survey.js';
+import type { View } from '../view.js';
 import { splitForms } from './centre.js';
 import { ownPartials } from './partials.js';
 

@@ -15,7 +15,8 @@ import {
   type Column,
 } from '../../../math/arithmetic/columns.js';
 import { partialsOf, type Partial } from '../generator-source.js';
-import type { Failure, Survey, View } from '../survey.js';
+import type { Failure, Survey } from '../survey.js';
+import type { View } from '../view.js';
 import { ownPartials, partialName } from './partials.js';
 
 const MOST_OUTPUTS_SHOWN = 24;

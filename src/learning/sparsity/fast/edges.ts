@@ -21,7 +21,7 @@ export const countEdges = (graphs: Graphs): number => entriesOf(graphs).filter(B
 /** Kept and dropped edges lie well apart from this ratio on. */
 const CLEAR_GAP = 2.5;
 /** A dropped effect above this share of the largest is no mere error of the networks, whatever the gap. */
-export const LARGEST_DROPPED = 0.15;
+const LARGEST_DROPPED = 0.15;
 /** Against the largest effect, what lies below this is the networks' own error, however good the fit. */
 const RESOLUTION = 0.01;
 /** A cause whose effects all lie below so many times the resolution has none. */

@@ -1,9 +1,10 @@
 // Trains the VAE. Each step draws from a random stream of its own, so a resumed fit takes the very same steps.
+import { sizeOf, sum } from '../../../math/totals.js';
 import { range } from '../../../math/partition.js';
 import { Random } from '../../../math/random.js';
 import { openEngine } from '../../engine/engine.js';
 import { Stepper } from '../../engine/stepper.js';
-import { hostTensor, sizeOf, type Arrays } from '../../engine/tensors.js';
+import { hostTensor, type Arrays } from '../../engine/tensors.js';
 import { Divergence, type Checkpoint, type Observations, type Observer } from '../../estimator.js';
 import { edgeProbabilities, learnedGraph, toGraphs } from './vae-graph.js';
 import type { Vae } from './vae-model.js';
@@ -99,8 +100,4 @@ function diverged({ settings }: Vae, term: string, step: number): Divergence {
   return new Divergence(
     `The ${term} term overflowed at step ${step + 1}: the updates were too large for the variances. Try a --rate below ${settings.rate}.`,
   );
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
