@@ -4,8 +4,8 @@
  * Fits a model. The result depends on the data and the settings alone: not on when the observer takes latents or
  * checkpoints, and not on whether the fit was resumed from one.
  */
-export type Estimator<S extends Settings = SparsitySettings> = (
-  data: Observations,
+export type Estimator<S extends Settings = SparsitySettings, Data = Observations> = (
+  data: Data,
   settings: S,
   observe: Observer,
   resumeFrom?: Checkpoint,
@@ -27,6 +27,7 @@ export interface Observations {
 
 export const ENGINES = ['onnx', 'tensorflow'] as const;
 export type EngineName = (typeof ENGINES)[number];
+export const DEVICES = ['cpu', 'gpu'] as const;
 
 /** What every method needs. */
 export interface Settings {
@@ -34,6 +35,8 @@ export interface Settings {
   readonly seed: number;
   readonly engine: EngineName;
   readonly threads: number;
+  /** The CPU, if left out. */
+  readonly device?: (typeof DEVICES)[number];
 }
 
 export interface SparsitySettings extends Settings {
@@ -119,12 +122,17 @@ export interface Quality {
   readonly measures: Readonly<Record<string, number>>;
 }
 
-/** ONNX files for single frames, in the data's units and the basis of `latents`, with a free batch axis. */
+/**
+ * ONNX files for single frames, in the data's units and the basis of `latents`, with a free batch axis.
+ * An image is flattened.
+ */
 export interface Networks {
   /** Input `x` [batch, observed], output `z` [batch, latents]. */
   readonly encoder: Uint8Array;
   /** Input `z`, output `x`. */
   readonly decoder: Uint8Array;
+  /** Of an additive decoder. Input `z`, output `parts` [batch, slots, observed], whose sum over the slots is `x`. */
+  readonly parts?: Uint8Array;
   /** One sentence: what refinement `latents` had that the encoder leaves out, or that there was none. */
   readonly note: string;
 }
