@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { ENGINES } from '../learning/estimator.js';
-import { ESTIMATORS, METHODS } from '../learning/methods.js';
+import { METHODS } from '../learning/methods.js';
 import { SIZES } from '../learning/sparsity/vae/recipes.js';
 import { positiveNumber, wholeNumber } from './arguments.js';
 import { addGraphOptions } from './graph-options.js';
@@ -32,14 +32,18 @@ function addSimulate(program: Command): Command {
 function addTrain(program: Command): Command {
   const count = (flags: string, description: string, least = 1) =>
     new Option(flags, description).argParser(wholeNumber(least));
-  const estimators = Object.entries(ESTIMATORS).map(([name, description]) => `${name}: ${description}`);
+  const estimators = Object.entries(METHODS.sparsity.estimators).map(
+    ([name, { description }]) => `${name}: ${description}`,
+  );
   const groups: Record<string, Option[]> = {
     'Options:': [
       new Option('--out <run>', 'the folder of the new run'),
       new Option('--resume <run>', 'continue an interrupted run with its own settings'),
       new Option('--data <path>', 'a folder or an archive with x, and a and z if there are any (default: simulate)'),
       new Option('--method <name>', 'what to learn by (default: sparsity)').argParser(method),
-      new Option('--estimator <name>', estimators.join('; ')).choices(Object.keys(ESTIMATORS)).default('fast'),
+      new Option('--estimator <name>', estimators.join('; '))
+        .choices(Object.keys(METHODS.sparsity.estimators))
+        .default('fast'),
       count('--seed <number>', 'of the simulation and of training (default: 0)', 0),
       new Option('--json', 'print result.json'),
     ],
@@ -83,6 +87,6 @@ function addTrain(program: Command): Command {
 }
 
 function method(name: string): string {
-  if (METHODS.some((known) => known === name)) return name;
-  throw new InvalidArgumentError(`This release has only --method ${METHODS.join(' and ')}.`);
+  if (name === 'sparsity') return name;
+  throw new InvalidArgumentError('This release has only --method sparsity.');
 }

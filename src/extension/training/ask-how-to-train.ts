@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { QuickPickItemKind, Uri, window, workspace, type QuickPickItem } from 'vscode';
 import { capitalised } from '../../analysis/wording.js';
-import { ESTIMATORS } from '../../learning/methods.js';
+import { METHODS } from '../../learning/methods.js';
 import { isModel } from '../language-client.js';
 import { folderOf } from '../prompts.js';
 
@@ -36,7 +36,7 @@ export async function askHowToTrain(
   while (!estimator) {
     const source = model ?? data;
     const items: (QuickPickItem & { model?: Uri; estimator?: string; isArchive?: boolean })[] = source
-      ? Object.entries(ESTIMATORS).map(([name, detail]) => ({
+      ? Object.entries(METHODS.sparsity.estimators).map(([name, { description: detail }]) => ({
           label: name,
           detail: capitalised(detail),
           estimator: name,

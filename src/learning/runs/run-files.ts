@@ -1,7 +1,7 @@
 // What a run folder holds. Plain data without I/O, so that panels can share it.
 import type { Scores } from '../../scores/scores.js';
 import type { EdgeCount, Graphs, Quality } from '../estimator.js';
-import type { EstimatorName, TrainingSettings } from '../methods.js';
+import type { EstimatorName, Method, TrainingSettings } from '../methods.js';
 
 export const RUN_FORMAT = 'untangle-run';
 /** Raise it when a file changes its meaning, and keep reading the older ones. */
@@ -24,6 +24,7 @@ export const RUN_FILES = {
   action: 'graph_action.npy',
   encoder: 'encoder.onnx',
   decoder: 'decoder.onnx',
+  parts: 'parts.onnx',
   learnedModel: 'learned.ident',
   result: 'result.json',
 } as const;
@@ -35,13 +36,23 @@ export interface RunRecord {
   /** The release that started the run. */
   readonly untangle: string;
   readonly created: string;
-  readonly method: 'sparsity';
+  readonly method: Method;
   readonly estimator: EstimatorName;
   readonly settings: TrainingSettings;
   readonly data: DataRecord;
   readonly actions: readonly ActionGroup[];
   /** From the model file, if there was one: for scores and pictures only. */
   readonly model?: Graphs & { readonly file: string; readonly latents: readonly string[] };
+  /** Of a slot run whose data has the truth: for scores and pictures only. */
+  readonly trueSlots?: TrueSlots;
+}
+
+export interface TrueSlots {
+  readonly names: readonly string[];
+  /** The columns of `z` in each, from 0. Where they are interchangeable, in corresponding order. */
+  readonly columns: readonly (readonly number[])[];
+  /** They are objects of one kind, so the score is SIS*. */
+  readonly interchangeable: boolean;
 }
 
 export interface DataRecord {
@@ -52,6 +63,10 @@ export interface DataRecord {
   readonly steps: number;
   readonly observed: number;
   readonly actions: number;
+  /** [height, width, channels], if the observations are images. */
+  readonly image?: readonly number[];
+  /** For images that are rendered as they are needed: where the model file lay, as in `paths`. */
+  readonly renderedFrom?: readonly string[];
   readonly fingerprints: Readonly<Record<string, string>>;
 }
 
@@ -68,7 +83,7 @@ export interface CurvePoint {
   readonly seconds: number;
   readonly stage: string;
   readonly values: Readonly<Record<string, number>>;
-  /** Of a few samples, now and then. */
+  /** Of a few samples, now and then: `mcc`, `rCon` and `r`, or `sis` for slots. */
   readonly scores?: Readonly<Record<string, number>>;
 }
 
@@ -81,6 +96,8 @@ export interface RunProgress {
   readonly strengths?: Graphs;
   /** The learned latent that is matched to each true one, from 1. */
   readonly permutation?: Scores['permutation'];
+  /** The latest scores of the slots, from a few samples. */
+  readonly slots?: Scores['slots'];
 }
 
 /** result.json: written last, so a run has ended when it has this file. */
