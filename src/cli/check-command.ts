@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { fraction, positiveNumber, wholeNumber } from './arguments.js';
 import { addGraphOptions } from './graph-options.js';
 import type { CheckArguments } from './run-check.js';
+import { setOption } from './set-option.js';
 
 export function addCheckCommand(program: Command): void {
   const command = program
@@ -19,6 +20,7 @@ export function addCheckCommand(program: Command): void {
 /** The options of every command that checks a file. The parsed options are then a `CheckFileOptions`. */
 export function addCheckOptions(command: Command): Command {
   command
+    .addOption(setOption())
     .option('--seed <n>', 'the seed of the random points (default: 0)', wholeNumber(0))
     .option(
       '--budget <seconds>',

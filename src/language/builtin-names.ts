@@ -19,6 +19,18 @@ export const FUNCTIONS = {
   lag: entry('lag(x, k)', 2, 2, 'The value at step t-k. A plain name in a mechanism reads step t-1.'),
   load: entry('load("file.csv")', 1, 1, 'A vector or a matrix from a file. The path is relative to the model.'),
   onnx: entry('onnx("decoder.onnx", latents)', 2, Infinity, 'A trained network as the whole generator.'),
+  random_matrix: entry(
+    'random_matrix(rows, columns, seed, ...)',
+    3,
+    Infinity,
+    'A constant matrix, uniform between -1 and 1, with four decimals and no zeros. The same seeds always give the same entries.',
+  ),
+  random_layer: entry(
+    'random_layer(x, width, seed, ...)',
+    3,
+    Infinity,
+    'A random linear map of the vector x to this many outputs: the random_matrix of these seeds, with rows of length 1. Give each layer its own seeds.',
+  ),
   nonzero: entry('nonzero(M)', 1, 1, '1 where a constant is not zero, else 0. It makes a graph of weights.'),
   floor: entry('floor(c)', 1, 1, 'A constant rounded down.'),
   ceil: entry('ceil(c)', 1, 1, 'A constant rounded up.'),

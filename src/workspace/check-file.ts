@@ -4,7 +4,6 @@ import path from 'node:path';
 import { checkModel, DEFAULT_BUDGET_SECONDS, type CheckOptions } from '../analysis/check.js';
 import { locate } from '../analysis/locate.js';
 import type { Report } from '../analysis/report.js';
-import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { NeedsDecision } from '../formats/needs-decision.js';
 import { readSource, resolveSource } from '../language/read-model.js';
 import { Budget, withinBudget } from '../math/budget.js';
@@ -12,12 +11,13 @@ import { InputError } from '../model/input-error.js';
 import { NO_FILES } from '../model/model-files.js';
 import type { Finding } from '../model/model.js';
 import { isModel, isSkipped } from './model-paths.js';
-import { isGraphFile, readModelSource } from './model-source.js';
+import { isGraphFile, readModelSource, type SourceOptions } from './model-source.js';
 
 /** However small the budget, an ordinary model gets read, so that its report lists what is unknown. */
 const LEAST_READING_SECONDS = 3;
 
-export interface CheckFileOptions extends GraphOptions, Pick<CheckOptions, 'seed' | 'tolerance' | 'strict' | 'orders'> {
+export interface CheckFileOptions
+  extends SourceOptions, Pick<CheckOptions, 'seed' | 'tolerance' | 'strict' | 'orders'> {
   /** In seconds, for each file. */
   readonly budget?: number;
 }

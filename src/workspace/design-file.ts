@@ -1,11 +1,10 @@
 import { DEFAULT_BUDGET_SECONDS } from '../analysis/check.js';
 import { planDesign, type DesignPlan } from '../analysis/design/plan-design.js';
-import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { Budget } from '../math/budget.js';
 import { diskFiles } from './disk-files.js';
-import { readModelSource, type ModelSource } from './model-source.js';
+import { readModelSource, type ModelSource, type SourceOptions } from './model-source.js';
 
-export interface DesignFileOptions extends GraphOptions {
+export interface DesignFileOptions extends SourceOptions {
   /** Latents, arrays, ranges or factors; all latents if left out. */
   readonly targets?: readonly string[];
   /** The most latents that one new action may act on. */

@@ -1,5 +1,6 @@
 import { MEBIBYTE, textOf } from '../formats/byte-source.js';
 import type { GraphOptions } from '../formats/graphs/graph-options.js';
+import { setParams, type ParamValues } from '../language/set-params.js';
 import { InputError } from '../model/input-error.js';
 import { splitKey, withFile } from './open-file.js';
 
@@ -7,6 +8,11 @@ export interface ModelSource {
   readonly text: string;
   /** How a graph file was read, in sentences for the user. A model file has none. */
   readonly notes: readonly string[];
+}
+
+export interface SourceOptions extends GraphOptions {
+  /** Other values for the model's params. */
+  readonly set?: ParamValues;
 }
 
 const MAX_MODEL_BYTES = 64 * MEBIBYTE;
@@ -19,10 +25,12 @@ export function isGraphFile(path: string): boolean {
   return GRAPH_FILE.test(path);
 }
 
-/** A model file's text as it is, or the model that is equivalent to a graph file. */
-export async function readModelSource(path: string, options: GraphOptions = {}): Promise<ModelSource> {
-  if (isGraphFile(path)) return readGraphFile(path, options);
-  return { text: withFile(path, path, (source) => textOf(source, MAX_MODEL_BYTES)), notes: [] };
+/** A model file's text, or the model that is equivalent to a graph file. */
+export async function readModelSource(path: string, options: SourceOptions = {}): Promise<ModelSource> {
+  const { text, notes } = isGraphFile(path)
+    ? await readGraphFile(path, options)
+    : { text: withFile(path, path, (source) => textOf(source, MAX_MODEL_BYTES)), notes: [] };
+  return { text: setParams(text, options.set ?? {}), notes };
 }
 
 /** The model that is equivalent to a graph file, whatever its name ends in. */

@@ -10,6 +10,7 @@ import type { Context } from './context.js';
 import type { Evaluator } from './evaluator.js';
 import { warnOfHeader } from './header-row.js';
 import { loadedTensor } from './labels.js';
+import { randomLayer, randomMatrix } from './random-weights.js';
 import { lookUp, type Scope } from './scope.js';
 import { itemsOf, transpose, type Value } from './values.js';
 
@@ -39,6 +40,10 @@ export function call(evaluator: Evaluator, node: Call, scope: Scope): Value {
       return transpose(operand(0), node);
     case 'lag':
       return lag(evaluator, node, scope);
+    case 'random_matrix':
+      return randomMatrix(evaluator, node, scope);
+    case 'random_layer':
+      return randomLayer(evaluator, node, scope);
     case 'nonzero':
       return each((item) => (constant(item).n === 0n ? graph.zero : graph.one));
     case 'floor':
