@@ -1,6 +1,6 @@
 // Inverting the decoder. A mixing is far easier to learn than its inverse, so codes are solved for, not only encoded.
 import { hostTensor, constant, tf, type Tensors } from '../../engine/tensors.js';
-import { hiddenLayers, LEAK } from './networks.js';
+import { hiddenLayers, LEAK } from '../../training/perceptron.js';
 
 export interface Linearised {
   /** The decoder's output at the codes. */

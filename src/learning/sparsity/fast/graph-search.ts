@@ -1,7 +1,7 @@
 // Turns the latents to the basis in which the dense mechanism is sparsest, and reads the graph off it.
 import { inverse, Matrix } from 'ml-matrix';
 import { range } from '../../../math/partition.js';
-import { gather } from './batches.js';
+import { gather } from '../../training/rows.js';
 import { contrastsOf } from './contrasts.js';
 import { selectEdges } from './edges.js';
 import { countLinearLatents, edgeEffects } from './effects.js';

@@ -1,11 +1,8 @@
-// The three small networks. All weights live in one record, under names such as `decoder.weight1`.
+// The three small networks.
 import type { Random } from '../../../math/random.js';
 import { hostTensor, tf, type HostTensor, type HostTensors, type Tensors } from '../../engine/tensors.js';
+import { leaky, newPerceptron, perceptron, silu } from '../../training/perceptron.js';
 import type { Problem } from './problem.js';
-
-export const LEAK = 0.2;
-const leaky = (x: tf.Tensor) => tf.leakyRelu(x, LEAK);
-const silu = (x: tf.Tensor) => tf.mul(x, tf.sigmoid(x));
 
 export const encode = (weights: Tensors, frames: tf.Tensor) => perceptron(weights, 'encoder', frames, leaky);
 export const decode = (weights: Tensors, codes: tf.Tensor) => perceptron(weights, 'decoder', codes, leaky);
@@ -23,24 +20,6 @@ export function predict(weights: Tensors, causes: tf.Tensor): tf.Tensor {
   const curved = tf.reshape(tf.matMul(weights['mechanism.weight2'], second, false, true), [latents, -1]);
   const skip = tf.mul(weights['mechanism.skip'], tf.reshape(parents, [latents, inputs]));
   return tf.add(tf.transpose(curved), tf.add(tf.matMul(causes, skip, false, true), weights['mechanism.bias2']));
-}
-
-export function hiddenLayers(weights: Tensors, name: string): { weight: tf.Tensor; bias: tf.Tensor }[] {
-  const depth = Object.keys(weights).filter((key) => key.startsWith(`${name}.weight`)).length;
-  return Array.from({ length: depth }, (_, i) => ({
-    weight: weights[`${name}.weight${i}`],
-    bias: weights[`${name}.bias${i}`],
-  }));
-}
-
-/** A multilayer perceptron beside a linear path. */
-function perceptron(weights: Tensors, name: string, input: tf.Tensor, activation: (x: tf.Tensor) => tf.Tensor) {
-  let hidden = input;
-  for (const { weight, bias } of hiddenLayers(weights, name)) {
-    hidden = activation(tf.add(tf.matMul(hidden, weight), bias));
-  }
-  const linear = tf.add(tf.matMul(input, weights[`${name}.skip`]), weights[`${name}.offset`]);
-  return tf.add(linear, tf.matMul(hidden, weights[`${name}.last`]));
 }
 
 /** Both halves start as principal components. `posterior` is the log of each code's uncertainty. */
@@ -72,20 +51,6 @@ export function newSmoothMechanism({ causes, latents }: Problem, random: Random)
     ...weights,
     'mechanism.weight0': hostTensor([causes, 64], () => (2.3 * random.normal()) / Math.sqrt(causes)),
   };
-}
-
-/** A perceptron that starts close to its linear path. */
-function newPerceptron(name: string, skip: HostTensor, widths: number[], random: Random): HostTensors {
-  const [inputs, outputs] = skip.shape;
-  const uniform = (shape: number[], limit: number) => hostTensor(shape, () => random.uniform(-limit, limit));
-  const weights: HostTensors = { [`${name}.skip`]: skip, [`${name}.offset`]: hostTensor([outputs]) };
-  widths.forEach((width, i) => {
-    const before = i === 0 ? inputs : widths[i - 1];
-    weights[`${name}.weight${i}`] = uniform([before, width], before ** -0.5);
-    weights[`${name}.bias${i}`] = uniform([width], before ** -0.5);
-  });
-  weights[`${name}.last`] = uniform([widths.at(-1)!, outputs], 0.1 * widths.at(-1)! ** -0.5);
-  return weights;
 }
 
 /** A dense mechanism whose first units bend sharply along single causes: the usual weights never learn fast waves. */

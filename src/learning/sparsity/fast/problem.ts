@@ -5,7 +5,7 @@ import { InputError } from '../../../model/input-error.js';
 import { columnScales, standardise } from '../../column-scales.js';
 import type { Engine } from '../../engine/engine.js';
 import type { Observations, SparsitySettings } from '../../estimator.js';
-import { compileRows, gather } from './batches.js';
+import { compileRows, gather } from '../../training/rows.js';
 import { fitProjection, project, type Projection } from './projection.js';
 
 export interface Problem {

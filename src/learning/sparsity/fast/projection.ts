@@ -1,12 +1,12 @@
 // Standardised columns, reduced to their principal components: the frames that the networks see.
-import { EigenvalueDecomposition, Matrix, QrDecomposition } from 'ml-matrix';
 import { range } from '../../../math/partition.js';
 import { Random } from '../../../math/random.js';
 import { columnScales, standardise } from '../../column-scales.js';
 import type { Engine } from '../../engine/engine.js';
 import { constant, hostTensor, tf, type HostTensor } from '../../engine/tensors.js';
 import type { Observations } from '../../estimator.js';
-import { gather } from './batches.js';
+import { principalAxes } from '../../training/principal-axes.js';
+import { gather } from '../../training/rows.js';
 
 export interface Projection {
   readonly centre: HostTensor;
@@ -58,32 +58,5 @@ export async function fitProjection(engine: Engine, data: Observations, latents:
     spread: variances.map((variance) => scale * Math.sqrt(variance)),
     kept: Math.min(1, variances.reduce((a, b) => a + b) / total),
     rank: variances.filter((variance) => variance > 1e-6 * variances[0]).length,
-  };
-}
-
-/** By subspace iteration, whose cost grows only linearly with the number of columns. */
-async function principalAxes(engine: Engine, sample: HostTensor, count: number) {
-  const [rows, columns] = sample.shape;
-  const width = Math.min(columns, count + 10);
-  const product = await engine.compile(
-    ({ x, basis }) => ({ image: tf.div(tf.matMul(x, tf.matMul(x, basis), true), rows) }),
-    { x: sample.shape, basis: [columns, width] },
-  );
-  const random = new Random(0);
-  let image = Matrix.rand(columns, width, { random: () => random.normal() });
-  let basis = image;
-  for (let pass = 0; pass < (width < columns ? 5 : 1); pass++) {
-    basis = new QrDecomposition(image).orthogonalMatrix;
-    const result = await product.run({ x: sample.data, basis: new Float32Array(basis.to1DArray()) });
-    image = Matrix.from1DArray(columns, width, result.image);
-  }
-  await product.dispose();
-  const eigen = new EigenvalueDecomposition(basis.transpose().mmul(image), { assumeSymmetric: true });
-  return {
-    axes: basis.mmul(eigen.eigenvectorMatrix).flipRows(),
-    variances: eigen.realEigenvalues
-      .toReversed()
-      .slice(0, count)
-      .map((value) => Math.max(0, value)),
   };
 }

@@ -1,5 +1,6 @@
-// The order of work. Each stage depends only on the state that a checkpoint holds.
+// The order of work.
 import { hostTensor } from '../../engine/tensors.js';
+import { runRounds, type Stage as FitStage } from '../../training/rounds.js';
 import { countEdges, entriesOf } from './edges.js';
 import type { Fitting } from './fitting.js';
 import { searchGraph } from './graph-search.js';
@@ -7,15 +8,9 @@ import { newAutoencoder, newMaskedMechanism, newSharpMechanism, newSmoothMechani
 import { amortised, refined } from './objectives.js';
 import { trainMechanism, trainTogether } from './training.js';
 
-interface Stage {
-  readonly title: string;
-  /** Its usual time, in units of encoding `FRAMES_A_UNIT` frames. */
-  readonly cost: number;
-  /** Sets the stage up. Not called when a fit resumes in the middle of it. */
-  begin?(fit: Fitting): void;
-  run(fit: Fitting): Promise<void>;
-}
+type Stage = FitStage<Fitting>;
 
+/** The stages' costs are in units of encoding this many frames. */
 const FRAMES_A_UNIT = 120_000;
 
 const START: Stage = {
@@ -68,40 +63,17 @@ const BRIEFLY = { steps: 1200, rate: 0.01, decay: 0.05, stiffness: 0.2 };
 const AT_LENGTH = { steps: 3000, rate: 0.017, decay: 0.02, stiffness: 0.12 };
 
 /** Each round under a graph ends with a fresh dense mechanism, so that a dropped edge can come back. */
-const ROUNDS = [
-  [START, UNFOLD, SEARCH, DENSE_MECHANISM, straighten('Refining with the mechanism', BRIEFLY), SEARCH],
-  ...[BRIEFLY, AT_LENGTH, AT_LENGTH].map((effort) => [
-    SPARSE_MECHANISM,
-    straighten('Refining under the graph', effort),
-    DENSE_MECHANISM,
-    SEARCH,
-  ]),
-];
-
-/** Runs the first two rounds, and more while the graph is not settled. A restored fit skips what it has done. */
-export async function runStages(fit: Fitting): Promise<void> {
-  const { position } = fit;
-  const encoding = (fit.data.samples * fit.data.steps) / FRAMES_A_UNIT;
-  let [index, done] = [0, 0];
-  for (const [round, stages] of ROUNDS.entries()) {
-    if (round > 1 && index === position.stage && isSettled(fit)) return;
-    // The time left is reckoned as if no optional round were to follow.
-    const ahead = round === 0 ? [...stages, ...ROUNDS[1]] : stages;
-    for (const [i, stage] of stages.entries()) {
-      const left = ahead.slice(i).reduce((sum, { cost }) => sum + cost, encoding);
-      fit.stage = { title: stage.title, from: done, to: (done += ((1 - done) * stage.cost) / left) };
-      if (index++ === position.stage) await runStage(fit, stage);
-    }
-  }
+function underGraph(effort: typeof BRIEFLY): Stage[] {
+  return [SPARSE_MECHANISM, straighten('Refining under the graph', effort), DENSE_MECHANISM, SEARCH];
 }
 
-async function runStage(fit: Fitting, stage: Stage): Promise<void> {
-  if (fit.position.stageStep === 0) stage.begin?.(fit);
-  await stage.run(fit);
-  fit.position.stage++;
-  fit.position.stageStep = 0;
-  fit.optimiser = {};
-  await fit.report(1);
+export function runStages(fit: Fitting): Promise<void> {
+  const dense = [START, UNFOLD, SEARCH, DENSE_MECHANISM, straighten('Refining with the mechanism', BRIEFLY), SEARCH];
+  return runRounds(fit, {
+    stages: [...dense, ...underGraph(BRIEFLY)],
+    further: { rounds: [underGraph(AT_LENGTH), underGraph(AT_LENGTH)], isSettled },
+    afterwards: (fit.data.samples * fit.data.steps) / FRAMES_A_UNIT,
+  });
 }
 
 /** Whether the graph stands out well, and the last round was trained with all of its edges and few others. */

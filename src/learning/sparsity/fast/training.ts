@@ -1,16 +1,12 @@
 // Gradient descent, for the stages that use it.
 import { range } from '../../../math/partition.js';
-import type { Random } from '../../../math/random.js';
-import type { Shapes } from '../../engine/engine.js';
-import { refreshSoap, soapUpdate, withSoap } from '../../engine/soap.js';
-import { Stepper } from '../../engine/stepper.js';
-import { constant, differentiate, mapValues, type Arrays } from '../../engine/tensors.js';
-import { Divergence } from '../../estimator.js';
-import { gather } from './batches.js';
+import { constant, mapValues } from '../../engine/tensors.js';
+import { descend, soap, trapezoid, type Descent } from '../../training/descend.js';
+import { gather } from '../../training/rows.js';
 import type { Fitting } from './fitting.js';
 import { mechanismOnly, type Objective } from './objectives.js';
 
-export interface Descent {
+export interface Effort {
   readonly objective: Objective;
   /** For up to ten latents. More get more. */
   readonly steps: number;
@@ -25,7 +21,7 @@ const BATCH = 256;
 const [VISITS, STEPS_BETWEEN_VISITS] = [4, 16];
 
 /** Trains the autoencoder and the mechanism together. */
-export async function trainTogether(fit: Fitting, descent: Descent): Promise<void> {
+export async function trainTogether(fit: Fitting, effort: Effort): Promise<void> {
   const { problem, basis } = fit;
   const { latents, lags, components, drives, trained } = problem;
   const share = Math.ceil(Math.max(BATCH / (lags + 1), 6 * latents) / VISITS);
@@ -35,7 +31,7 @@ export async function trainTogether(fit: Fitting, descent: Descent): Promise<voi
   const source = fit.random('stage');
   const noise = Float32Array.from({ length: 4 * frames * components }, () => source.normal());
   let windows: number[];
-  await descend(fit, descent, {
+  await train(fit, effort, {
     networks: ['encoder', 'decoder', 'mechanism', 'posterior'],
     shapes: {
       frames: [frames, components],
@@ -71,8 +67,8 @@ export async function trainMechanism(fit: Fitting, steps: number): Promise<void>
   const { causes: width, latents, trained } = fit.problem;
   const count = Math.min(trained, MECHANISM_WINDOWS);
   const { causes, effects } = await fit.transitions(0, count);
-  const descent = { objective: mechanismOnly, steps, rate: 8e-3, decay: 0 };
-  await descend(fit, descent, {
+  const effort = { objective: mechanismOnly, steps, rate: 8e-3, decay: 0 };
+  await train(fit, effort, {
     networks: ['mechanism'],
     shapes: { causes: [BATCH, width], effects: [BATCH, latents] },
     feed(random) {
@@ -82,64 +78,18 @@ export async function trainMechanism(fit: Fitting, steps: number): Promise<void>
   });
 }
 
-interface Task {
-  readonly networks: string[];
-  readonly shapes: Shapes;
-  feed(random: Random): Arrays;
-  keep?(results: Arrays): void;
-}
-
-const STEPS_A_REPORT = 50;
-const CURVES = ['reconstruction', 'prediction', 'encoding'];
-
-async function descend(fit: Fitting, descent: Descent, task: Task): Promise<void> {
-  const { position, problem } = fit;
-  const steps = Math.round(descent.steps * Math.max(1, 0.7 + 0.03 * problem.latents));
-  const weights = fit.weightsOf(...task.networks);
-  const stepper = await compileStep(fit, descent, task);
-  Object.assign(stepper.arrays, fit.optimiser);
-  while (position.stageStep < steps) {
-    const curves: Record<string, number> = {};
-    const count = Math.min(STEPS_A_REPORT, steps - position.stageStep);
-    for (let i = 0; i < count; i++) {
-      const done = position.stageStep / steps;
-      const rate = descent.rate * Math.min(1, 0.05 + 20 * done, 0.02 + 2 * (1 - done));
-      const results = await stepper.step({ ...task.feed(fit.random('step')), rate: Float32Array.of(rate) });
-      if (!Number.isFinite(results.loss[0])) {
-        throw new Divergence(
-          `The loss became ${results.loss[0]} at step ${position.step} (${fit.stage.title}). ` +
-            'Look for extreme outliers in the data, or try another seed.',
-        );
-      }
-      task.keep?.(results);
-      for (const name of CURVES) if (name in results) curves[name] = (curves[name] ?? 0) + results[name][0] / count;
-      position.step++;
-      refreshSoap(stepper.arrays, weights, ++position.stageStep);
-    }
-    for (const [name, part] of Object.entries(stepper.state)) {
-      if (name in weights) fit.weights[name] = part;
-      else fit.optimiser[name] = part.data;
-    }
-    await fit.report(position.stageStep / steps, curves);
-  }
-  await stepper.dispose();
-}
-
-function compileStep(fit: Fitting, { objective, decay }: Descent, { networks, shapes }: Task): Promise<Stepper> {
-  const weights = fit.weightsOf(...networks);
+function train(fit: Fitting, effort: Effort, task: Pick<Descent, 'networks' | 'shapes' | 'feed' | 'keep'>) {
+  const { problem } = fit;
   // With few samples, the mechanism would otherwise learn them by heart.
-  const decays: Record<string, number> = { decoder: decay, mechanism: Math.min(1, 1000 / fit.problem.trained) };
-  const decayOf = (name: string) => (/\.(weight|last)/.test(name) ? (decays[name.split('.')[0]] ?? 0) : 0);
-  return Stepper.compile(fit.engine, {
-    state: withSoap(weights),
-    inputs: { ...shapes, rate: [] },
-    step(state, inputs) {
-      const graph = mapValues(fit.weightsOf('parents'), constant);
-      const { terms, gradients } = differentiate(
-        mapValues(weights, (_, name) => state[name]),
-        (current) => objective(fit.problem, { ...current, ...graph }, inputs),
-      );
-      return { ...terms, ...soapUpdate(state, gradients, inputs.rate, decayOf) };
-    },
+  const decays: Record<string, number> = { decoder: effort.decay, mechanism: Math.min(1, 1000 / problem.trained) };
+  return descend(fit, {
+    ...task,
+    optimiser: soap((name) => (/\.(weight|last)/.test(name) ? (decays[name.split('.')[0]] ?? 0) : 0)),
+    steps: Math.round(effort.steps * Math.max(1, 0.7 + 0.03 * problem.latents)),
+    stepsAReport: 50,
+    rate: trapezoid(effort.rate),
+    objective: (weights, inputs) =>
+      effort.objective(problem, { ...weights, ...mapValues(fit.weightsOf('parents'), constant) }, inputs),
+    curves: ['reconstruction', 'prediction', 'encoding'],
   });
 }

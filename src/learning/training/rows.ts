@@ -1,6 +1,6 @@
 // Functions of single rows, applied to any number of rows.
-import type { Engine } from '../../engine/engine.js';
-import { mapValues, type HostTensors, type Tensors, type tf } from '../../engine/tensors.js';
+import type { Engine } from '../engine/engine.js';
+import { mapValues, type HostTensors, type Tensors, type tf } from '../engine/tensors.js';
 
 /** `fixed` holds the arrays that all rows share, with the shapes that it had when the function was compiled. */
 export type RowFunction = (rows: Float32Array, fixed?: HostTensors) => Promise<Float32Array>;
