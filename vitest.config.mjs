@@ -1,5 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
+// Some tests open ONNX Runtime themselves, and it must not report to its maker then either.
+process.env.ORT_DISABLE_TELEMETRY = '1';
+
+/** Tests that need more than Node.js. */
+const withTools = (name, include, timeout) => ({
+  test: { name, include: [include], fileParallelism: false, testTimeout: timeout, hookTimeout: timeout },
+});
+
 export default defineConfig({
   test: {
     projects: [
@@ -7,7 +15,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/editor/**'],
+          exclude: ['test/editor/**', 'test/install/**'],
           setupFiles: ['test/seed-properties.ts'],
           // Loading mathjs and TensorFlow.js afresh for each file would take longer than the tests.
           isolate: false,
@@ -15,15 +23,9 @@ export default defineConfig({
           hookTimeout: 120_000,
         },
       },
-      {
-        test: {
-          name: 'editor',
-          include: ['test/editor/**/*.test.ts'],
-          fileParallelism: false,
-          testTimeout: 180_000,
-          hookTimeout: 180_000,
-        },
-      },
+      withTools('editor', 'test/editor/**/*.test.ts', 180_000),
+      withTools('install', 'test/install/**/*.test.ts', 600_000),
+      withTools('manual', 'test/docs/*.tools.ts', 600_000),
     ],
   },
 });
