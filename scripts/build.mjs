@@ -14,7 +14,7 @@ const node = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: ['vscode', 'onnxruntime-node', '@tensorflow/tfjs-node'],
+  external: ['vscode', 'onnxruntime-node', 'onnxruntime-web', '@tensorflow/tfjs-node'],
   outdir: 'dist',
 };
 const isExtension = (entry) => entry.out === 'extension';

@@ -1,19 +1,14 @@
 // The default engine: traces a function once, and runs the graph on ONNX Runtime.
 import { sizeOf } from '../../math/totals.js';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
-import { InputError } from '../../model/input-error.js';
 import { checkInputs, type Compiled, type Engine, type Shapes } from './engine.js';
+import { loadRuntime, type Runtime } from './onnx-runtime.js';
 import { tf, type Arrays, type Tensors } from './tensors.js';
 import { trace } from './trace.js';
 import { writeOnnx } from './write-onnx.js';
 
-type Runtime = typeof import('onnxruntime-node');
-
 export async function openOnnxEngine(threads: number): Promise<Engine> {
-  const runtime = await import('onnxruntime-node').catch((error: Error) => {
-    const cause = `ONNX Runtime does not load on ${process.platform} ${process.arch}: ${error.message.split('\n')[0]}`;
-    throw new InputError(`${cause}. Install onnxruntime-node, or try --engine tensorflow.`, 'usage');
-  });
+  const runtime = await loadRuntime(threads);
   const options: InferenceSession.SessionOptions = {
     intraOpNumThreads: threads,
     logSeverityLevel: 3,
