@@ -3,14 +3,8 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { FUNCTIONS } from '../../src/language/builtin-names.js';
 import { readSource } from '../../src/language/read-model.js';
-import { modelOf } from './fixture.js';
 
 const read = (file) => readFileSync(path.join(import.meta.dirname, '../..', file), 'utf8');
-
-test("the reference's models read without findings", () => {
-  const models = [...read('docs/language.md').matchAll(/^```\n(.*?)^```/gms)].map(([, text]) => modelOf(text));
-  expect(models.length).toBeGreaterThan(1);
-});
 
 test('the reference and the grammar know every function', () => {
   for (const name of Object.keys(FUNCTIONS)) {

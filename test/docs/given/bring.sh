@@ -1,0 +1,1 @@
+cp "$PROJECT/test/formats/onnx/fixtures/additive-tanh.script.onnx" decoder.onnx
