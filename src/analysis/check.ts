@@ -21,7 +21,7 @@ export interface CheckOptions {
   readonly seed?: number;
   /** For the whole check. */
   readonly budget?: Budget;
-  /** A derivative of the generator below this fraction of its column's largest counts as zero. */
+  /** A derivative of the generator below this fraction of its column's largest counts as zero. Overrides the model's. */
   readonly tolerance?: number;
   /** Whether a claim that is `unknown` is an error. */
   readonly strict?: boolean;

@@ -1,7 +1,7 @@
 import type { DesignPlan } from '../analysis/design/plan-design.js';
 import { counted, listed } from '../analysis/wording.js';
 import { applyEdits } from '../language/edits.js';
-import { isGraphFile } from '../workspace/model-source.js';
+import { isGraphFile } from '../workspace/model-paths.js';
 import { colours, paragraph, printable } from './terminal.js';
 
 export interface Setting {

@@ -1,12 +1,11 @@
-import { buffer } from 'node:stream/consumers';
 import { locate } from '../analysis/locate.js';
-import { sourceOfBytes, textOf } from '../formats/byte-source.js';
+import { requireAtMost, sourceOfBytes, textOf } from '../formats/byte-source.js';
 import { formatModel } from '../language/format/format-model.js';
 import { readSource } from '../language/read-model.js';
 import { ofKind } from '../language/syntax/tree.js';
 import { InputError } from '../model/input-error.js';
 import { modelsAt } from '../workspace/check-file.js';
-import { readModelSource } from '../workspace/model-source.js';
+import { MAX_MODEL_BYTES, readModelSource } from '../workspace/model-source.js';
 import { rewriteModel } from './rewrite-model.js';
 import { printable } from './terminal.js';
 
@@ -28,10 +27,7 @@ export async function formatFiles(targets: readonly string[], checkOnly: boolean
 async function formatFile(file: string, checkOnly: boolean): Promise<number> {
   if (file !== '-' && !/\.ident$/i.test(file))
     throw new InputError(`${file} is not an .ident file, so it is left alone.`, 'usage');
-  const text =
-    file === '-'
-      ? textOf(sourceOfBytes('The input', await buffer(process.stdin)), Infinity)
-      : (await readModelSource(file)).text;
+  const text = file === '-' ? await standardInput() : (await readModelSource(file)).text;
   const source = readSource(text);
   const formatted = formatModel(source);
   if (file === '-' && !checkOnly) process.stdout.write(formatted);
@@ -44,4 +40,14 @@ async function formatFile(file: string, checkOnly: boolean): Promise<number> {
   for (const { line, column, message } of locate(text, unread))
     console.error(printable(`${file}:${line}:${column}: left as it is: ${message}`));
   return Number(unread.length > 0 || (checkOnly && formatted !== text));
+}
+
+async function standardInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    requireAtMost('The input', (size += chunk.length), MAX_MODEL_BYTES);
+    chunks.push(chunk);
+  }
+  return textOf(sourceOfBytes('The input', Buffer.concat(chunks)), MAX_MODEL_BYTES, { keepMark: true });
 }

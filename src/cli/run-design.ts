@@ -1,7 +1,7 @@
 import { applyEdits } from '../language/edits.js';
 import { InputError } from '../model/input-error.js';
 import { designFile, type DesignFileOptions } from '../workspace/design-file.js';
-import { isGraphFile } from '../workspace/model-source.js';
+import { isGraphFile } from '../workspace/model-paths.js';
 import { designText } from './design-text.js';
 import { rewriteModel } from './rewrite-model.js';
 

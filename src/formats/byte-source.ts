@@ -40,11 +40,12 @@ export function requireAtMost(name: string, bytes: number, limit: number): void 
   throw new InputError(`${name} takes ${has} MiB, and the limit is ${allowed} MiB.`);
 }
 
-export function textOf(source: ByteSource, limit: number): string {
+/** A byte-order mark is dropped, unless the text is to be written out again. */
+export function textOf(source: ByteSource, limit: number, { keepMark = false } = {}): string {
   requireAtMost(source.name, source.size, limit);
   const bytes = source.read(0, source.size);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepMark }).decode(bytes);
   } catch {
     throw new InputError(`${source.name} is not UTF-8 text. Save it with that encoding (in Excel: "CSV UTF-8").`);
   }

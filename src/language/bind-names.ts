@@ -1,20 +1,12 @@
 // Ties each name in the tree to what declares it. It evaluates nothing, so it stays quick however large the loops are.
 import type { Finding, Span } from '../model/model.js';
-import { describeKind, type Binding } from './binding.js';
+import type { Binding } from './binding.js';
 import { CONSTANTS, FUNCTIONS, isFunctionName } from './builtin-names.js';
+import { DeclaredNames } from './declared-names.js';
 import { LIMITS } from './limits.js';
 import { closestName, elementName, quoteName } from './names.js';
 import { error, quote, replaceWith } from './problem.js';
-import {
-  ofKind,
-  type Call,
-  type Index,
-  type Indexed,
-  type Loop,
-  type Name,
-  type Statement,
-  type Target,
-} from './syntax/tree.js';
+import type { Call, Index, Indexed, Loop, Name, Statement, Target } from './syntax/tree.js';
 
 export interface Names {
   /** All but the local ones, in the order of their declarations. */
@@ -32,72 +24,13 @@ export function bindNames(statements: readonly Statement[]): Names {
   return new Binder(statements);
 }
 
-class Binder implements Names {
-  readonly globals: Binding[] = [];
-  readonly occurrences: Name[] = [];
+class Binder extends DeclaredNames implements Names {
   readonly paths: Names['paths'][number][] = [];
-  readonly faulty = new Set<Statement>();
-  readonly findings: Finding[] = [];
-  // Factors and observed values have names of their own, so `factor ball = ball[1..2]` and `observe x = x` are fine.
-  private readonly values = new Map<string, Binding>();
-  private readonly factors = new Map<string, Binding>();
-  private readonly observed = new Map<string, Binding>();
   private readonly locals = new Map<string, Binding | undefined>();
-  private statement!: Statement;
 
   constructor(statements: readonly Statement[]) {
-    for (this.statement of statements) this.declareAll();
-    for (const broken of ofKind(statements, 'broken')) {
-      this.statement = broken;
-      for (const name of broken.declares) this.salvage(name, broken.keyword);
-    }
+    super(statements);
     for (this.statement of statements) this.within(this.statement.loops, () => this.bindStatement());
-  }
-
-  private declareAll(): void {
-    const { statement } = this;
-    if ('names' in statement) for (const { name } of statement.names) this.declare(name, statement.kind);
-    if (!('target' in statement)) return;
-    const kind = 'parameters' in statement && statement.parameters ? 'function' : statement.kind;
-    if (kind === 'function' && statement.loops.length > 0) {
-      this.fail(
-        error('wrong-arguments', "A function has no 'for'. Make the loop variable a parameter.", statement.loops[0]),
-      );
-    }
-    this.declare(statement.target.name, kind, statement.target.indices.length > 0);
-  }
-
-  private declare(name: Name, kind: Binding['kind'], isElement = false): void {
-    const table = this.tableFor(kind);
-    const known = table.get(name.text);
-    const first = known?.statements[0];
-    if (!known) {
-      const binding = { kind, name, statements: [this.statement], uses: [] };
-      table.set(name.text, binding);
-      this.globals.push(binding);
-      this.use(name, binding);
-    } else if (isElement && known.kind === kind && first && 'target' in first && first.target.indices.length > 0) {
-      known.statements.push(this.statement);
-      this.use(name, known);
-    } else {
-      const message = `${quote(name.text)} is already declared as ${describeKind(known)}. Rename or remove one of them.`;
-      this.findings.push(error('duplicate-name', message, name));
-      this.use(name, undefined);
-      if (kind !== 'latent' && kind !== 'action') this.faulty.add(this.statement);
-    }
-  }
-
-  private salvage(name: Name, keyword?: string): void {
-    const table = this.tableFor(keyword);
-    const known = table.get(name.text);
-    if (known) known.incomplete = true;
-    else if (CONSTANTS.has(name.text)) return;
-    else table.set(name.text, { kind: 'broken', name, statements: [this.statement], uses: [] });
-    this.use(name, table.get(name.text));
-  }
-
-  private tableFor(kind?: string): Map<string, Binding> {
-    return kind === 'factor' ? this.factors : kind === 'observe' ? this.observed : this.values;
   }
 
   private bindStatement(): void {
@@ -230,18 +163,7 @@ class Binder implements Names {
   }
 
   private lookUp(name: string): Binding | undefined {
-    return this.locals.get(name) ?? this.values.get(name) ?? this.factors.get(name) ?? this.observed.get(name);
-  }
-
-  private use(name: Name, binding: Binding | undefined): void {
-    name.binding = binding;
-    binding?.uses.push(name);
-    this.occurrences.push(name);
-  }
-
-  private fail(finding: Finding): void {
-    this.findings.push(finding);
-    this.faulty.add(this.statement);
+    return this.locals.get(name) ?? this.global(name);
   }
 }
 

@@ -21,6 +21,7 @@ type ErrorCode =
   | 'bad-domain'
   | 'bad-lag'
   | 'bad-noise'
+  | 'bad-tolerance'
   | 'bad-graph'
   | 'bad-claim'
   | 'bad-network'

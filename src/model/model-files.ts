@@ -19,11 +19,11 @@ function refuse(path: string): never {
 }
 
 /** Row by row. A one-dimensional array is one column. */
-export interface LoadedMatrix {
+export interface LoadedMatrix<Entry = Rational> {
   readonly rows: number;
   readonly columns: number;
-  readonly entries: readonly Rational[];
-  /** Where the file has them. */
+  readonly entries: readonly Entry[];
+  /** Left out where the file has none, or only numbers its rows or columns. */
   readonly rowNames?: readonly string[];
   readonly columnNames?: readonly string[];
   /** The first row, which is among the entries, could be pandas' header. */

@@ -15,6 +15,8 @@ export interface Model {
   readonly generator?: Generator;
   /** The standard deviation of the noise on each observed coordinate. */
   readonly observationNoise: number;
+  /** From `tolerance`: what a check counts as zero unless it is told otherwise. */
+  readonly tolerance?: number;
   readonly constraints: readonly Constraint[];
   readonly claims: readonly Claim[];
 }

@@ -1,3 +1,4 @@
+// The standard requests of LSP, each routed to its feature.
 import {
   CodeActionKind,
   DocumentHighlightKind,
@@ -23,10 +24,9 @@ import { rename } from './features/rename.js';
 import { signatureAt } from './features/signature-help.js';
 import { documentLinks, documentSymbols, foldingRanges, semanticTokens, TOKEN_TYPES } from './features/structure.js';
 import type { Models } from './models.js';
-import * as protocol from './protocol.js';
-import { diagnosticOf, reportParams } from './publisher.js';
-import type { Revision } from './revision.js';
-import type { Jobs } from './worker/jobs.js';
+import type { InitializationOptions } from './protocol.js';
+import { diagnosticOf } from './publisher.js';
+import { Patience, type Revision } from './revision.js';
 
 export const CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
@@ -46,14 +46,11 @@ export const CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
 };
 
-/** How long a request waits for the check of its text. A hover then says what the text alone shows. */
-const Patience = { hover: 150, background: 3000, rename: 60_000 };
-
 export function answerRequests(
   connection: Connection,
   models: Models,
   client: ClientCapabilities,
-  { commands = false }: protocol.InitializationOptions,
+  { commands = false }: InitializationOptions,
 ): void {
   type Params = { textDocument: { uri: string } };
   /** Gives the handler the document's latest revision, and answers null where there is none. */
@@ -185,7 +182,7 @@ export function answerRequests(
         revision,
         checked,
         spanOf(revision, range),
-        signalOf(revision, token),
+        revision.signalWith(token),
       );
       return fixes.map(({ title, edits, answers }, position) => ({
         title,
@@ -196,45 +193,6 @@ export function answerRequests(
       }));
     }),
   );
-
-  answerPanelRequests(connection, models);
-}
-
-function answerPanelRequests(connection: Connection, models: Models): void {
-  connection.onRequest(protocol.REPORT_REQUEST, async ({ uri }: { uri: string }) => {
-    await models.get(uri)?.whenChecked(Patience.background);
-    const revision = models.get(uri);
-    return revision ? reportParams(revision) : null;
-  });
-  connection.onRequest(
-    protocol.EDGE_SOURCE_REQUEST,
-    async ({ uri, ...edge }: protocol.ToggleEdgeParams, token: CancellationToken) => {
-      const revision = models.get(uri);
-      return (
-        (revision && (await models.checker.request('edgeSource', revision, edge, signalOf(revision, token)))) ?? null
-      );
-    },
-  );
-  const propose =
-    <Name extends 'design' | 'toggleEdge'>(name: Name) =>
-    async (params: Jobs[Name][0] & { uri: string }, token: CancellationToken): Promise<protocol.EditProposal> => {
-      const revision = models.get(params.uri);
-      if (revision?.version === undefined) return { version: 0, edits: [], message: 'Open the model first.' };
-      const proposal = await models.checker.request(name, revision, params, signalOf(revision, token));
-      return {
-        version: revision.version,
-        ...(proposal ?? { edits: [], message: 'The model changed meanwhile. Please try again.' }),
-      };
-    };
-  connection.onRequest(protocol.TOGGLE_EDGE_REQUEST, propose('toggleEdge'));
-  connection.onRequest(protocol.DESIGN_REQUEST, propose('design'));
-}
-
-/** Aborts when the client cancels the request or the text changes. */
-function signalOf(revision: Revision, token: CancellationToken): AbortSignal {
-  const controller = new AbortController();
-  token.onCancellationRequested(() => controller.abort());
-  return AbortSignal.any([controller.signal, revision.signal]);
 }
 
 function changedMeanwhile(): ResponseError {

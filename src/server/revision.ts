@@ -1,9 +1,12 @@
-import type { Range } from 'vscode-languageserver';
+import type { CancellationToken, Range } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { readSource, type Source } from '../language/read-model.js';
 import type { Span } from '../model/model.js';
 import type { Checked } from './worker/jobs.js';
+
+/** How long a request waits for the check of its text. A hover then says what the text alone shows. */
+export const Patience = { hover: 150, background: 3000, rename: 60_000 };
 
 /** One text of one model, with what is known of it so far. A newer one replaces it whole, so nothing stale is shown. */
 export class Revision {
@@ -37,6 +40,13 @@ export class Revision {
   /** Aborts once it is replaced. */
   get signal(): AbortSignal {
     return this.controller.signal;
+  }
+
+  /** Aborts also when the client cancels its request. */
+  signalWith(token: CancellationToken): AbortSignal {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    return AbortSignal.any([controller.signal, this.signal]);
   }
 
   record(checked: Checked): void {

@@ -12,6 +12,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { createConnection } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { Models } from './models.js';
+import { answerPanelRequests } from './panel-requests.js';
 import type { InitializationOptions } from './protocol.js';
 import { Publisher } from './publisher.js';
 import { answerRequests, CAPABILITIES } from './requests.js';
@@ -65,6 +66,7 @@ function start(connection: Connection, params: InitializeParams): void {
   });
   const refreshViews = viewRefresher(connection, params.capabilities, failed);
   answerRequests(connection, models, params.capabilities, options);
+  answerPanelRequests(connection, models);
 
   const documents = new TextDocuments(TextDocument);
   documents.onDidChangeContent(({ document }) => models.edited(document.uri, document.getText(), document.version));

@@ -10,8 +10,8 @@ import { Budget, withinBudget } from '../math/budget.js';
 import { InputError } from '../model/input-error.js';
 import { NO_FILES } from '../model/model-files.js';
 import type { Finding } from '../model/model.js';
-import { isModel, isSkipped } from './model-paths.js';
-import { isGraphFile, readModelSource, type SourceOptions } from './model-source.js';
+import { isGraphFile, isModel, isSkipped } from './model-paths.js';
+import { readModelSource, type SourceOptions } from './model-source.js';
 
 /** However small the budget, an ordinary model gets read, so that its report lists what is unknown. */
 const LEAST_READING_SECONDS = 3;

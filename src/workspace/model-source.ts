@@ -2,6 +2,7 @@ import { MEBIBYTE, textOf } from '../formats/byte-source.js';
 import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { setParams, type ParamValues } from '../language/set-params.js';
 import { InputError } from '../model/input-error.js';
+import { isGraphFile } from './model-paths.js';
 import { splitKey, withFile } from './open-file.js';
 
 export interface ModelSource {
@@ -15,15 +16,7 @@ export interface SourceOptions extends GraphOptions {
   readonly set?: ParamValues;
 }
 
-const MAX_MODEL_BYTES = 64 * MEBIBYTE;
-/** The last few are not read, but get advice on saving them rather than a model's syntax errors. */
-const GRAPH_FILE =
-  /\.(dot|gv|dag|dagitty|tetrad|txt|csv|tsv|tab|edgelist|edges|adjlist|npy|(npz|safetensors)(:[^\\/]+)?|pth?|pkl|xlsx?|ods)$/i;
-
-/** By the name alone. */
-export function isGraphFile(path: string): boolean {
-  return GRAPH_FILE.test(path);
-}
+export const MAX_MODEL_BYTES = 64 * MEBIBYTE;
 
 /** A model file's text, or the model that is equivalent to a graph file. */
 export async function readModelSource(path: string, options: SourceOptions = {}): Promise<ModelSource> {

@@ -2,7 +2,8 @@ import { copyFileSync, mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { diskFiles } from '../../src/workspace/disk-files.js';
-import { isGraphFile, readModelSource } from '../../src/workspace/model-source.js';
+import { isGraphFile } from '../../src/workspace/model-paths.js';
+import { readModelSource } from '../../src/workspace/model-source.js';
 import { fixture } from '../formats/read.js';
 import { folderWith } from '../run-cli.js';
 

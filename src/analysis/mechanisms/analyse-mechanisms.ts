@@ -31,7 +31,7 @@ const NO_CANCELLATION =
 
 export function analyseMechanisms(
   bench: Workbench,
-  { tolerance = 0, orders = [] }: MechanismsOptions,
+  { tolerance = bench.model.tolerance ?? 0, orders = [] }: MechanismsOptions,
   budget: Budget,
 ): MechanismsReport {
   const { model } = bench;

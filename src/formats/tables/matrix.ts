@@ -1,18 +1,11 @@
+import type { LoadedMatrix } from '../../model/model-files.js';
 import { decimalOf, isCounting } from './cells.js';
 import { findLayout } from './layout.js';
 import { NumberReader } from './numbers.js';
 import type { DelimitedText, Row } from './rows.js';
 
 /** A table's numbers as they were written, row by row, so that they can be taken exactly. */
-export interface DecimalMatrix {
-  readonly rows: number;
-  readonly columns: number;
-  readonly entries: readonly string[];
-  /** Left out where the file has none, or only numbers its rows or columns. */
-  readonly rowNames?: readonly string[];
-  readonly columnNames?: readonly string[];
-  /** The first row, which is among the entries, could be pandas' header. */
-  readonly startsLikeHeader?: boolean;
+export interface DecimalMatrix extends LoadedMatrix<string> {
   readonly corner?: string;
   readonly notes?: readonly string[];
 }

@@ -8,6 +8,7 @@ import type { Names } from '../bind-names.js';
 import type { Binding } from '../binding.js';
 import { LIMITS } from '../limits.js';
 import { ALREADY_REPORTED, count, error, Problem, quote, spanOf } from '../problem.js';
+import { DotProducts } from './dot-products.js';
 
 /** What an expression reads, as bits. */
 export const Reads = { latent: 1, action: 2, lag: 4 } as const;
@@ -23,6 +24,7 @@ export class Context {
   readonly graphLoads = new Set<Span>();
   /** The latents and actions that a loaded file names, each with that file's path. */
   readonly namedInFiles = new Map<Binding, string>();
+  readonly dotProducts = new DotProducts(this);
   private readonly reported = new Set<string>();
   private stepsLeft: number = LIMITS.steps;
   private overLimit = false;
@@ -57,8 +59,13 @@ export class Context {
     this.reported.add(key);
   }
 
-  warn(code: 'no-effect' | 'possible-header', message: string, at: Span): void {
-    this.report({ severity: 'warning', code, message, span: spanOf(at) });
+  warn(
+    code: 'no-effect' | 'possible-header' | 'spread-product',
+    message: string,
+    at: Span,
+    data?: Finding['data'],
+  ): void {
+    this.report({ severity: 'warning', code, message, span: spanOf(at), ...(data && { data }) });
   }
 
   spend(steps: number, at: Span): void {

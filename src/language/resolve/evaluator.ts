@@ -78,9 +78,14 @@ export class Evaluator {
   /** With `untilZero`, a product of numbers ends at its first zero. */
   chain({ first, rest }: Chain, scope: Scope, untilZero = false): Value {
     let result = this.value(first, scope);
+    let left = first;
     for (const { operator, at, operand } of rest) {
       if (untilZero && result === this.context.graph.zero && operator === '*') continue;
-      result = applyOperator(this.context, operator, result, this.value(operand, scope), at);
+      const right = this.value(operand, scope);
+      result = applyOperator(this.context, operator, result, right, at);
+      if (typeof result === 'number' && typeof right !== 'number')
+        this.context.dotProducts.note(result, left, right, at);
+      left = operand;
     }
     return result;
   }

@@ -1,3 +1,4 @@
+import { toNumber } from '../../math/rational.js';
 import { sizeOf } from '../../math/totals.js';
 import type { NodeId } from '../../model/expression-graph.js';
 import type { ExpressionGenerator, Generator, NetworkGenerator } from '../../model/model.js';
@@ -30,6 +31,13 @@ export function resolveGenerator(evaluator: Evaluator, statements: readonly Obse
     context.report(error('bad-network', message, other));
   }
   return context.attempt(network, () => fromNetwork(evaluator, network));
+}
+
+export function resolveTolerance(evaluator: Evaluator, { value }: StatementOf<'tolerance'>): number {
+  const fraction = toNumber(evaluator.constant(value, TOP));
+  if (fraction >= 0 && fraction < 1) return fraction;
+  const message = `A tolerance is a fraction from 0 to below 1, such as 0.05, but this one is ${fraction}.`;
+  throw new Problem('bad-tolerance', message, value);
 }
 
 function fromNetwork(evaluator: Evaluator, { target, loops, value }: Observe): NetworkGenerator {
@@ -110,6 +118,7 @@ function coordinatesByStatement(
           const items = itemsOf(value);
           if (total + items.length > LIMITS.outputs) throw tooManyOutputs(statement.target);
           total += items.length;
+          context.dotProducts.warnIfSpread(items);
           const inner = allIndices(isLine(shapeOf(value)) ? [items.length] : shapeOf(value));
           items.forEach((node, position) => {
             checkReads(context.reads(node), statement);

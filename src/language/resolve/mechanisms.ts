@@ -30,6 +30,7 @@ export function resolveMechanism(
   evaluator.eachTurnOf(statement, (scope) => {
     const children = targets.flatMap((target) => latentsOf(evaluator, target, scope, `'${kind}' describes a latent`));
     const part = fit(evaluator.value(statement.value, scope), children.length, span);
+    context.dotProducts.warnIfSpread(children.map((_, position) => part(position)));
     children.forEach((child, position) => {
       if (given.has(child) || found.has(child)) {
         throw new Problem(

@@ -10,7 +10,7 @@ import { resolveDeclarations } from './declarations.js';
 import { resolveArrows, resolveGraph } from './edges.js';
 import { Evaluator } from './evaluator.js';
 import { resolveFactors } from './factors.js';
-import { resolveGenerator } from './generator.js';
+import { resolveGenerator, resolveTolerance } from './generator.js';
 import { loadBehind } from './header-row.js';
 import { resolveMechanism, resolveObservationNoise } from './mechanisms.js';
 import { TOP } from './scope.js';
@@ -75,6 +75,11 @@ export function resolveModel(context: Context, statements: readonly Statement[])
     return [resolveObservationNoise(evaluator, statement)];
   });
 
+  const [tolerance] = each(['tolerance'], (statement) => {
+    once('tolerance', statement);
+    return resolveTolerance(evaluator, statement);
+  });
+
   const model: Model = {
     expressions: context.graph,
     latents: declared.latents.map((latent, index) => ({
@@ -88,6 +93,7 @@ export function resolveModel(context: Context, statements: readonly Statement[])
     edges,
     generator: resolveGenerator(evaluator, ofKind(sound, 'observe')),
     observationNoise,
+    tolerance,
     constraints: each(['where'], (statement) => resolveConstraints(evaluator, statement)),
     claims: each(['identified', 'independent', 'identifiable'], (statement) =>
       resolveClaim(evaluator, statement, declared.latents.length),

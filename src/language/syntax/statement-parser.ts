@@ -46,6 +46,7 @@ export class StatementParser extends ExpressionParser {
     const body = this.OR<StatementBody>([
       { ALT: () => this.SUBRULE(this.declaration) },
       { ALT: () => this.SUBRULE(this.graph) },
+      { ALT: () => this.SUBRULE(this.tolerance) },
       {
         ALT: () => {
           const repeatable = this.OR2<StatementBody>([
@@ -106,6 +107,12 @@ export class StatementParser extends ExpressionParser {
   private graph: Rule<StatementBody> = this.RULE('graph', (): StatementBody => {
     this.CONSUME(K.graph);
     return { kind: 'graph', of: this.keyword(['time', 'action']), value: this.assigned() };
+  });
+
+  private tolerance: Rule<StatementBody> = this.RULE('tolerance', (): StatementBody => {
+    this.CONSUME(K.tolerance);
+    this.OPTION(() => this.CONSUME(T.Equals));
+    return { kind: 'tolerance', value: this.SUBRULE(this.expression) };
   });
 
   private definition: Rule<StatementBody> = this.RULE('definition', () => {

@@ -15,6 +15,7 @@ export const STATEMENT_KEYWORDS = [
   'noise',
   'observe',
   'where',
+  'tolerance',
   'expect',
 ] as const;
 const INNER_KEYWORDS = [

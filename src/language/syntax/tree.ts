@@ -101,6 +101,7 @@ export type StatementBody =
   | { readonly kind: 'graph'; readonly of: 'time' | 'action'; readonly value: Expression }
   /** `noise observe` has no targets. */
   | { readonly kind: 'next' | 'noise'; readonly targets: readonly Target[]; readonly value: Expression }
+  | { readonly kind: 'tolerance'; readonly value: Expression }
   | { readonly kind: 'where'; readonly comparisons: readonly Comparison[] }
   /** `expect identified all` has no targets. */
   | { readonly kind: 'identified'; readonly targets: readonly Target[] }

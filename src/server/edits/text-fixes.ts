@@ -35,7 +35,7 @@ function declarations(source: Source, { name, role, indexed }: UnknownName, offs
   };
   if (role === 'function') return [declare('let', 'a function', '(x) = x')];
   const size = indexed ? `[${sizeNeeded(source, name)}]` : '';
-  const mayVary = role !== 'index' && !['latent', 'action', 'param', 'graph'].includes(statement.kind);
+  const mayVary = role !== 'index' && !['latent', 'action', 'param', 'graph', 'tolerance'].includes(statement.kind);
   return [
     ...(mayVary ? [declare('latent', 'a latent', size)] : []),
     ...(mayVary && role !== 'latent' && statement.kind !== 'observe' ? [declare('action', 'an action', size)] : []),

@@ -91,6 +91,7 @@ function offers(
     keyword === 'action' ||
     keyword === 'param' ||
     keyword === 'graph' ||
+    keyword === 'tolerance' ||
     !keyword ||
     has(K.for)
       ? declared('param', 'let', 'function')
@@ -138,7 +139,14 @@ function offers(
     const mayLoop = has(T.Arrow) || has(T.Equals) || has(T.Relation);
     return mayLoop ? [{ ...keywords('for')[0], snippet: 'for ${1:i} in ${2:1}..${3:3}' }] : [];
   }
-  if (inBrackets || has(K.for) || keyword === 'where' || (has(T.Equals) && keyword !== 'factor')) return values();
+  if (
+    inBrackets ||
+    has(K.for) ||
+    keyword === 'where' ||
+    keyword === 'tolerance' ||
+    (has(T.Equals) && keyword !== 'factor')
+  )
+    return values();
   if (keyword === 'noise' && before.length === 1) return [...declared('latent', 'factor'), ...keywords('observe')];
   if (keyword === 'factor') return has(T.Equals) ? declared('latent') : [];
   if (keyword === 'next' || keyword === 'noise' || keyword === 'expect' || has(T.Arrow))

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { CompletionItemKind as Kind, type CompletionItem } from 'vscode-languageserver';
-import { isGraphFile } from '../../workspace/model-source.js';
+import { isGraphFile } from '../../workspace/model-paths.js';
 import { existsWithin } from '../find-models.js';
 import type { Revision } from '../revision.js';
 

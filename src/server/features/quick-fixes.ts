@@ -14,12 +14,17 @@ export async function quickFixes(
   signal: AbortSignal,
 ): Promise<ModelFix[]> {
   const here = findings.filter(({ span }) => touches(span, at));
-  if (!report || report.broken) return here.flatMap((finding) => textFixes(revision.source, finding));
+  const ofText = here.flatMap((finding) => textFixes(revision.source, finding));
+  if (!report || report.broken) return ofText;
   const onFactor =
     report.mechanisms &&
     revision.source.statements.some((statement) => statement.kind === 'factor' && touches(statement, at));
   if (here.length === 0 && !onFactor) return [];
-  return (
-    (await checker.request('fixes', revision, { at, findings: here, types: report.mechanisms?.types }, signal)) ?? []
+  const ofModel = await checker.request(
+    'fixes',
+    revision,
+    { at, findings: here, types: report.mechanisms?.types },
+    signal,
   );
+  return [...ofText, ...(ofModel ?? [])];
 }

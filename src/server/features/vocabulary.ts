@@ -52,6 +52,11 @@ export const KEYWORDS: Record<Keyword | 'all' | '->', { readonly usage: string; 
     usage: 'where (x1 - x2)^2 > 0.05',
     meaning: 'Restricts the values of latents or actions, for checks and for simulation.',
   },
+  tolerance: {
+    usage: 'tolerance 0.05',
+    meaning:
+      "For a trained or softly rendered generator: a derivative below this fraction of its column's largest counts as zero, and verdicts are approximate.",
+  },
   expect: {
     usage: 'expect identified all\nexpect independent S',
     meaning: 'A claim. One that fails is an error, and one that cannot be decided is a warning.',

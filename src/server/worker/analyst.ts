@@ -60,7 +60,7 @@ export class Analyst {
       file: path === undefined ? 'Untitled' : basename(path),
       files: this.files,
       seed: settings.seed,
-      tolerance: settings.tolerance,
+      tolerance: settings.tolerance || undefined,
       budget,
     };
   }
