@@ -30,6 +30,6 @@ export function signatureAt(source: Source, offset: number): SignatureHelp | und
   return {
     signatures: [{ label, documentation: builtIn?.meaning, parameters: places }],
     activeSignature: 0,
-    activeParameter: parameters.at(-1) === '...' ? Math.min(commas, parameters.length - 1) : commas,
+    activeParameter: parameters.at(-1) === '...' ? Math.min(commas!, parameters.length - 1) : commas,
   };
 }
