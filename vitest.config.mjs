@@ -8,6 +8,16 @@ const withTools = (name, include, timeout) => ({
   test: { name, include: [include], fileParallelism: false, testTimeout: timeout, hookTimeout: timeout },
 });
 
+/** The engine's tests again, on another provider of ONNX Runtime. */
+const onProvider = (name) => ({
+  test: {
+    name,
+    include: ['test/learning/engine/{kernels,stepper}.test.ts'],
+    env: { PROVIDER: name },
+    testTimeout: 120_000,
+  },
+});
+
 export default defineConfig({
   test: {
     projects: [
@@ -23,6 +33,8 @@ export default defineConfig({
           hookTimeout: 120_000,
         },
       },
+      onProvider('wasm'),
+      onProvider('webgpu'),
       withTools('editor', 'test/editor/**/*.test.ts', 180_000),
       withTools('install', 'test/install/**/*.test.ts', 600_000),
       withTools('manual', 'test/docs/*.tools.ts', 600_000),

@@ -1,6 +1,8 @@
 // Models are written once, as functions of TensorFlow.js tensors. An engine runs them on arrays.
 import { sizeOf } from '../../math/totals.js';
+import { InputError } from '../../model/input-error.js';
 import type { Settings } from '../estimator.js';
+import { loadRuntime } from './onnx-runtime.js';
 import { type Arrays, type Shape, type Tensors } from './tensors.js';
 
 export interface Engine {
@@ -21,9 +23,19 @@ export interface Compiled {
   dispose(): Promise<void>;
 }
 
-export async function openEngine({ engine, threads }: Pick<Settings, 'engine' | 'threads'>): Promise<Engine> {
-  if (engine === 'onnx') return (await import('./onnx-engine.js')).openOnnxEngine(threads);
-  return (await import('./eager-engine.js')).openTensorFlowEngine(threads);
+export type Machine = Pick<Settings, 'engine' | 'threads' | 'device'>;
+
+export async function openEngine(machine: Machine): Promise<Engine> {
+  if (machine.engine === 'onnx') return (await import('./onnx-engine.js')).openOnnxEngine(machine);
+  if (machine.device === 'gpu') throw new InputError('--device gpu works only with --engine onnx.', 'usage');
+  return (await import('./eager-engine.js')).openTensorFlowEngine(machine.threads);
+}
+
+/** Refuses an engine or a device that this machine lacks, and notes one that is slower than the user expects. */
+export async function checkEngine(machine: Machine, note: (text: string) => void): Promise<void> {
+  await (await openEngine(machine)).dispose();
+  const fallback = machine.engine === 'onnx' && (await loadRuntime()).fallback;
+  if (fallback) note(`${fallback}, so this run uses WebAssembly, which is slower.`);
 }
 
 export function checkInputs(inputs: Readonly<Arrays>, shapes: Shapes): void {

@@ -1,15 +1,29 @@
 // The default engine: traces a function once, and runs the graph on ONNX Runtime.
 import { sizeOf } from '../../math/totals.js';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
-import { checkInputs, type Compiled, type Engine, type Shapes } from './engine.js';
+import { InputError } from '../../model/input-error.js';
+import { checkInputs, type Compiled, type Engine, type Machine, type Shapes } from './engine.js';
 import { loadRuntime, type Runtime } from './onnx-runtime.js';
+import { requireGpu } from './require-gpu.js';
 import { tf, type Arrays, type Tensors } from './tensors.js';
 import { trace } from './trace.js';
 import { writeOnnx } from './write-onnx.js';
 
-export async function openOnnxEngine(threads: number): Promise<Engine> {
+/** A process keeps the adapter that it first got. */
+let gpuChecked: Promise<void> | undefined;
+
+export async function openOnnxEngine({ threads, device }: Machine): Promise<Engine> {
   const runtime = await loadRuntime(threads);
+  if (device !== 'gpu') return onnxEngine(runtime, runtime.fallback ? 'wasm' : 'cpu', threads);
+  if (runtime.fallback) throw new InputError(`${runtime.fallback}, and --device gpu needs it.`, 'usage');
+  const engine = onnxEngine(runtime, 'webgpu', threads);
+  await (gpuChecked ??= requireGpu(engine));
+  return engine;
+}
+
+export function onnxEngine(runtime: Runtime, provider: 'cpu' | 'wasm' | 'webgpu', threads: number): Engine {
   const options: InferenceSession.SessionOptions = {
+    executionProviders: [provider],
     intraOpNumThreads: threads,
     logSeverityLevel: 3,
     // Each session has threads of its own, which must not go on spinning while another one runs.
@@ -85,6 +99,8 @@ async function compileSession(
     const feeds: Record<string, Tensor> = { in: new runtime.Tensor(together, [given.size]) };
     for (const { name, start } of given.small) together.set(inputs[name], start);
     for (const name of given.large) feeds[`in ${name}`] = new runtime.Tensor(inputs[name], shapes[name]);
+    // Unlike the native binary, WebAssembly would give signals and messages no turn between steps.
+    if (runtime.fallback) await new Promise(setImmediate);
     const results = await session.run(feeds);
     const read = (name: string) => results[name].data as Float32Array;
     const outputs: Arrays = {};

@@ -1,9 +1,12 @@
 import '@tensorflow/tfjs-backend-cpu';
 import { expect } from 'vitest';
 import { eagerEngine } from '../../../src/learning/engine/eager-engine.js';
-import { openEngine } from '../../../src/learning/engine/engine.js';
+import { onnxEngine } from '../../../src/learning/engine/onnx-engine.js';
+import { loadRuntime, loadWebAssembly } from '../../../src/learning/engine/onnx-runtime.js';
 
-export const compiledEngine = await openEngine({ engine: 'onnx', threads: 1 });
+/** vitest.config.mjs runs the engine's tests on each provider. */
+const { PROVIDER = 'cpu' } = process.env;
+export const compiledEngine = onnxEngine(await (PROVIDER === 'wasm' ? loadWebAssembly : loadRuntime)(1), PROVIDER, 1);
 /** The oracle: TensorFlow.js's own kernels in plain JavaScript. */
 export const oracleEngine = eagerEngine('cpu');
 
