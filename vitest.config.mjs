@@ -25,7 +25,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/editor/**', 'test/install/**'],
+          exclude: ['test/editor/**', 'test/install/**', 'test/slurm/**'],
           setupFiles: ['test/seed-properties.ts'],
           // Loading mathjs and TensorFlow.js afresh for each file would take longer than the tests.
           isolate: false,
@@ -36,6 +36,7 @@ export default defineConfig({
       onProvider('wasm'),
       onProvider('webgpu'),
       withTools('editor', 'test/editor/**/*.test.ts', 180_000),
+      withTools('slurm', 'test/slurm/**/*.test.ts', 180_000),
       withTools('install', 'test/install/**/*.test.ts', 600_000),
       withTools('manual', 'test/docs/*.tools.ts', 600_000),
     ],
