@@ -13,18 +13,19 @@ export async function compileRows(
   width: number,
   shared: HostTensors,
   compute: (rows: tf.Tensor, fixed: Tensors) => tf.Tensor,
+  batch = BATCH,
 ): Promise<RowFunction> {
-  const shapes = { ...mapValues(shared, ({ shape }) => shape), rows: [BATCH, width] };
+  const shapes = { ...mapValues(shared, ({ shape }) => shape), rows: [batch, width] };
   const compiled = await engine.compile(({ rows, ...fixed }) => ({ result: compute(rows, fixed) }), shapes);
   return async (all, fixed = shared) => {
     const count = all.length / width;
-    const inputs = { ...mapValues(fixed, ({ data }) => data), rows: new Float32Array(BATCH * width) };
+    const inputs = { ...mapValues(fixed, ({ data }) => data), rows: new Float32Array(batch * width) };
     let results = new Float32Array(0);
-    for (let start = 0; start < count; start += BATCH) {
-      const rows = Math.min(BATCH, count - start);
+    for (let start = 0; start < count; start += batch) {
+      const rows = Math.min(batch, count - start);
       inputs.rows.set(all.subarray(start * width, (start + rows) * width));
       const { result } = await compiled.run(inputs);
-      const resultWidth = result.length / BATCH;
+      const resultWidth = result.length / batch;
       if (start === 0) results = new Float32Array(count * resultWidth);
       results.set(result.subarray(0, rows * resultWidth), start * resultWidth);
     }

@@ -80,9 +80,10 @@ export abstract class StagedFit<Notes extends object = object> {
     width: number,
     fixed: HostTensors,
     compute: (rows: tf.Tensor, fixed: Tensors) => tf.Tensor,
+    batch?: number,
   ): Promise<Float32Array> {
     const key = JSON.stringify([name, Object.values(fixed).map(({ shape }) => shape)]);
-    if (!this.compiled.has(key)) this.compiled.set(key, compileRows(this.engine, width, fixed, compute));
+    if (!this.compiled.has(key)) this.compiled.set(key, compileRows(this.engine, width, fixed, compute, batch));
     return (await this.compiled.get(key)!)(rows, fixed);
   }
 }
