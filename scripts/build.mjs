@@ -8,7 +8,7 @@ const entries = (folder) =>
     .filter((file) => file.endsWith('.entry.ts'))
     .map((file) => ({ in: path.join(folder, file), out: path.basename(file, '.entry.ts') }));
 
-const common = { bundle: true, minify: true, sourcemap: 'linked', logLevel: 'warning' };
+const common = { bundle: true, minify: true, sourcemap: 'linked', logLevel: 'warning', metafile: true };
 const node = {
   ...common,
   platform: 'node',
@@ -20,10 +20,11 @@ const node = {
 const isExtension = (entry) => entry.out === 'extension';
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   // Split into chunks, so that a command loads only the code that it runs. Chunks lie beside the entries, so
   // `new URL('./NAME.js', import.meta.url)` finds an entry from any of them.
-  // Each entry is split on its own, since chunks shared between entries would be many more files to load.
+  // Each entry is split on its own, since chunks shared between entries would be many more files to load. Its
+  // chunks bear its name, so that a package can leave it out.
   ...entries('src')
     .filter((entry) => !isExtension(entry))
     .map((entry) =>
@@ -32,7 +33,7 @@ await Promise.all([
         entryPoints: [entry],
         format: 'esm',
         splitting: true,
-        chunkNames: 'chunk-[hash]',
+        chunkNames: `${entry.out}.[hash]`,
         banner: {
           // What the bundled CommonJS libraries expect to find.
           js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url), __filename = import.meta.filename;",
@@ -51,3 +52,8 @@ await Promise.all([
   }),
 ]);
 chmodSync('dist/untangle.js', 0o755);
+
+/** The files whose code is in the bundles. */
+export const bundled = results
+  .flatMap(({ metafile }) => Object.values(metafile.outputs))
+  .flatMap(({ inputs }) => Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0));

@@ -1,40 +1,56 @@
-// Writes this platform's .vsix to the project's root. `--without-runtime` leaves out ONNX Runtime, which makes a much
-// smaller package that can do everything but train.
+// Writes this platform's .vsix to the project's root. `--target NAME`, which may be repeated, or `--target all` chooses
+// other platforms.
 import { createVSIX } from '@vscode/vsce';
-import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { writeNotices } from './notices.mjs';
+import { copyRuntime, ownTarget, TARGETS, UNIVERSAL } from './runtimes.mjs';
 
-const { values } = parseArgs({ options: { 'without-runtime': { type: 'boolean' } } });
-const RUNTIME = 'dist/node_modules';
+const CONTENTS = ['dist', 'docs', 'examples', 'media', 'CHANGELOG.md', 'LICENSE'];
+const LEFT_OUT = /\.map$|^dist[\\/]library\.|^docs[\\/]images/;
 
-await import('./build.mjs');
-try {
-  if (!values['without-runtime']) copyRuntime();
-  for (const file of readdirSync('dist', { recursive: true })) {
-    if (/\.(map|d\.ts)$/.test(file)) rmSync(path.join('dist', file));
-  }
-  await createVSIX({
-    target: `${process.platform}-${process.arch}`,
-    dependencies: false,
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-  });
-} finally {
-  rmSync(RUNTIME, { recursive: true, force: true });
+const { target: asked = [await ownTarget()] } = parseArgs({
+  options: { target: { type: 'string', multiple: true } },
+}).values;
+const targets = asked.includes('all') ? TARGETS : asked;
+const unknown = targets.find((target) => !TARGETS.includes(target));
+if (unknown) {
+  console.error(`There is no target '${unknown}'. Choose from ${TARGETS.join(', ')} and all.`);
+  process.exit(2);
 }
 
-/** Beside the bundles, where Node finds it. The npm package holds the binaries of five platforms. */
-function copyRuntime() {
-  const binary = `onnxruntime-node/bin/napi-v6/${process.platform}/${process.arch}`;
-  const parts = ['onnxruntime-node', 'onnxruntime-common'].flatMap((name) => [`${name}/package.json`, `${name}/dist`]);
-  if (!existsSync(path.join('node_modules', binary))) {
-    console.warn('ONNX Runtime has no binary for this platform, so the package cannot train.');
-    return;
+const { bundled } = await import('./build.mjs');
+const stage = mkdtempSync(path.join(tmpdir(), 'untangle-vsix-'));
+const dist = path.join(stage, 'dist');
+try {
+  const filter = (file) => !LEFT_OUT.test(file);
+  for (const part of CONTENTS) cpSync(part, path.join(stage, part), { recursive: true, filter });
+  writeFileSync(path.join(stage, 'README.md'), forExtensionPage(readFileSync('README.md', 'utf8')));
+  // vsce would otherwise go by the npm package's list of files.
+  const manifest = { ...JSON.parse(readFileSync('package.json', 'utf8')), files: ['**'] };
+  writeFileSync(path.join(stage, 'package.json'), JSON.stringify(manifest, null, 2));
+  writeNotices(bundled, dist);
+
+  for (const target of targets) {
+    rmSync(path.join(dist, 'node_modules'), { recursive: true, force: true });
+    copyRuntime(target, dist);
+    await createVSIX({
+      cwd: stage,
+      target: target === UNIVERSAL ? undefined : target,
+      packagePath: path.resolve(`${manifest.name}-${target}-${manifest.version}.vsix`),
+      dependencies: false,
+      allowMissingRepository: true,
+    });
   }
-  // An install without this project's .npmrc also downloads the CUDA providers, which training does not use.
-  const filter = (file) => !file.includes('libonnxruntime_providers_');
-  for (const part of [...parts, binary]) {
-    cpSync(path.join('node_modules', part), path.join(RUNTIME, part), { recursive: true, filter });
-  }
+} finally {
+  rmSync(stage, { recursive: true, force: true });
+}
+
+/** The editor shows images and follows links only from the web, so images go, and a link names its file instead. */
+function forExtensionPage(markdown) {
+  return markdown
+    .replace(/!\[[^\]]*\]\((?!https:)[^)]*\)\n*/g, '')
+    .replace(/\[([^\]]*)\]\((?!https:|#)([^)]*)\)/g, '$1 (`$2`)');
 }
