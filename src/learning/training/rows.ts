@@ -1,4 +1,5 @@
 // Functions of single rows, applied to any number of rows.
+import type { Random } from '../../math/random.js';
 import type { Engine } from '../engine/engine.js';
 import { mapValues, type HostTensors, type Tensors, type tf } from '../engine/tensors.js';
 
@@ -40,4 +41,14 @@ export function gather(values: Float32Array, width: number, positions: readonly 
     for (let j = 0; j < width; j++) rows[row * width + j] = values[position * width + j];
   });
   return rows;
+}
+
+/** `count` different numbers below `limit`, in random order. */
+export function shuffled(limit: number, count: number, random: Random): number[] {
+  const order = Int32Array.from({ length: limit }, (_, i) => i);
+  for (let i = 0; i < count; i++) {
+    const j = i + random.index(limit - i);
+    [order[i], order[j]] = [order[j], order[i]];
+  }
+  return Array.from(order.subarray(0, count));
 }

@@ -1,12 +1,13 @@
 // Turns the latents to the basis in which the dense mechanism is sparsest, and reads the graph off it.
 import { inverse, Matrix } from 'ml-matrix';
 import { range } from '../../../math/partition.js';
+import { covarianceRoot } from '../../training/covariance-root.js';
 import { gather } from '../../training/rows.js';
 import { contrastsOf } from './contrasts.js';
 import { selectEdges } from './edges.js';
 import { countLinearLatents, edgeEffects } from './effects.js';
 import type { Fitting } from './fitting.js';
-import { covarianceRoot, unmixing } from './one-way-mixing.js';
+import { unmixing } from './one-way-mixing.js';
 import { measureFit } from './quality.js';
 import { measureSensitivities, turnSensitivities } from './sensitivities.js';
 import { sparsestBasis } from './sparsest-basis.js';

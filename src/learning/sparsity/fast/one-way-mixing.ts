@@ -1,10 +1,11 @@
 // Where one latent has all the neighbours of another, adding the other to it changes no edge. Only the independence
 // of the latents' noise settles that mixing.
-import { CholeskyDecomposition, correlation, inverse, Matrix, SingularValueDecomposition, solve } from 'ml-matrix';
+import { correlation, inverse, Matrix, SingularValueDecomposition, solve } from 'ml-matrix';
 import { consistencyMask } from '../../../analysis/sparsity/mask.js';
 import { bitsFromRows, getBit } from '../../../math/bit-matrix.js';
 import { range } from '../../../math/partition.js';
 import type { Graphs } from '../../estimator.js';
+import { covarianceRoot } from '../../training/covariance-root.js';
 
 const LARGEST_CHANCE_CORRELATION = 0.15;
 
@@ -56,11 +57,4 @@ function typicalRows(rows: Matrix): Matrix {
       .sort((a, b) => lengths[a] - lengths[b])
       .slice(0, 0.8 * rows.rows),
   );
-}
-
-/** L such that L L' is the mean of the rows' outer products. */
-export function covarianceRoot(rows: Matrix): Matrix {
-  const covariance = rows.transpose().mmul(rows).div(rows.rows);
-  const ridge = Matrix.eye(rows.columns).mul(1e-9 * covariance.trace() + 1e-20);
-  return new CholeskyDecomposition(covariance.add(ridge)).lowerTriangularMatrix;
 }

@@ -5,7 +5,7 @@ import { InputError } from '../../../model/input-error.js';
 import { columnScales, standardise } from '../../column-scales.js';
 import type { Engine } from '../../engine/engine.js';
 import type { Observations, SparsitySettings } from '../../estimator.js';
-import { compileRows, gather } from '../../training/rows.js';
+import { compileRows, gather, shuffled } from '../../training/rows.js';
 import { fitProjection, project, type Projection } from './projection.js';
 
 export interface Problem {
@@ -71,14 +71,4 @@ export async function prepare(engine: Engine, data: Observations, settings: Spar
   const trained = windows - Math.min(MOST_HELD_OUT, Math.ceil(windows / 10));
   const causes = lags * latents + drives;
   return { latents, lags, actions, drives, causes, components, projection, windows, trained, frames, driving };
-}
-
-/** `count` different numbers below `limit`, in random order. */
-function shuffled(limit: number, count: number, random: Random): number[] {
-  const order = Int32Array.from({ length: limit }, (_, i) => i);
-  for (let i = 0; i < count; i++) {
-    const j = i + random.index(limit - i);
-    [order[i], order[j]] = [order[j], order[i]];
-  }
-  return Array.from(order.subarray(0, count));
 }
