@@ -1,16 +1,12 @@
 // `untangle check` as a whole process, from small models to large generators.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { bareNodeStart, median, ROOT, SCRATCH, table, untangle } from './measure.mjs';
+import { bareNodeStart, median, ROOT, table, untangle, written } from './measure.mjs';
 
 const bare = bareNodeStart();
 const example = (name) => path.join(ROOT, 'examples', `${name}.ident`);
 
-function written(name, text) {
-  const file = path.join(SCRATCH, `${name}.ident`);
-  writeFileSync(file, text);
-  return file;
-}
+const model = (name, text) => written(`${name}.ident`, text);
 
 /** Five slots of three latents with `own` outputs each, and `shared` more with each neighbour. */
 function chain(own, shared) {
@@ -25,7 +21,7 @@ function chain(own, shared) {
     ...rows(from < 12 ? shared : 0, from, from + 6),
   ]);
   const text = `latent s[15]\nfactor slot[k] = s[3*k-2..3*k] for k in 1..5\nparam W = [\n${all.join(';\n')}\n]\nobserve x = W * s\n`;
-  return written(`chain-${own}-${shared}`, text);
+  return model(`chain-${own}-${shared}`, text);
 }
 
 function measure(name, file, times, ...options) {
@@ -40,12 +36,12 @@ function measure(name, file, times, ...options) {
 
 const HEADER = ['model', 'ms', 'bare Node starts', 'left unknown'];
 const balls = readFileSync(example('two-balls'), 'utf8');
-const soft = written(
+const soft = model(
   'soft',
   balls.replace(/relu\((.*)\)\^4/, 'sigmoid(20 * (1 - 4 * (1 - ($1))))').replace(/expect .*/, ''),
 );
 const triangle = (size) =>
-  written(
+  model(
     `triangle-${size}`,
     `latent z[${size}] in (-1/2, 1/2)\nnext z[i] = z[i] + 0.5 * sum(sin((i + 2) / pi * z[j] + i - 1) for j in 1..i) for i in 1..${size}\n`,
   );
@@ -71,7 +67,7 @@ table('Larger models', HEADER, [
   measure('1,000 latents, edges only', path.join(ROOT, 'test/cases/large-graph-1000.ident'), 5),
   measure(
     '1,000 latents with `next`',
-    written('next', 'latent z[1000]\nnext z[1] = sin(z[1])\nnext z[i] = sin(z[i]) + z[i-1]^3 for i in 2..1000\n'),
+    model('next', 'latent z[1000]\nnext z[1] = sin(z[1])\nnext z[i] = sin(z[i]) + z[i-1]^3 for i in 2..1000\n'),
     3,
   ),
   measure('55 close sines on a short interval', triangle(10), 3),
@@ -79,5 +75,5 @@ table('Larger models', HEADER, [
   measure('two balls, 32 × 32 × 3', example('two-balls'), 3),
   measure('two soft balls, 32 × 32 × 3', soft, 1),
   measure('the same with `--tolerance 0.01`', soft, 1, '--tolerance', '0.01'),
-  measure('two balls, 64 × 64 × 3', written('balls-64', balls.replace('size = 32', 'size = 64')), 1),
+  measure('two balls, 64 × 64 × 3', model('balls-64', balls.replace('size = 32', 'size = 64')), 1),
 ]);

@@ -1,14 +1,8 @@
 // `untangle design`, whole process: the search, the edits and the check of the edited model.
-import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { bareNodeStart, median, ROOT, SCRATCH, table, untangle } from './measure.mjs';
+import { bareNodeStart, median, ROOT, table, untangle, written } from './measure.mjs';
 
-function model(name, text) {
-  const file = path.join(SCRATCH, `${name}.ident`);
-  writeFileSync(file, text);
-  return file;
-}
-
+const model = (name, text) => written(`${name}.ident`, text);
 const pairs = (size) =>
   model(`pairs-${size}`, `latent z[${size}]\nz[2*k-1..2*k] -> z[2*k-1..2*k] for k in 1..${size / 2}\n`);
 const dense = (size) => model(`dense-${size}`, `latent z[${size}]\nz -> z\n`);

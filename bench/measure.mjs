@@ -1,6 +1,6 @@
 // What every benchmark needs: timing, a scratch folder, and one way to print figures.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
@@ -15,6 +15,19 @@ for (const name of ['NODE_EXTRA_CA_CERTS', 'OPENBLAS_CORETYPE', 'OPENBLAS_L2_SIZ
 
 export const SCRATCH = mkdtempSync(path.join(tmpdir(), 'untangle-bench-'));
 process.on('exit', () => rmSync(SCRATCH, { recursive: true, force: true }));
+
+/** Writes a file into the scratch folder, and gives its path. */
+export function written(name, content) {
+  const file = path.join(SCRATCH, name);
+  writeFileSync(file, content);
+  return file;
+}
+
+export async function timed(action) {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
+}
 
 /** Runs a program to its end, and gives its output and wall time. */
 export function run(program, args, options = {}) {
