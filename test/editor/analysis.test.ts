@@ -31,6 +31,8 @@ const editor = editorSession({
     'large.ident': 'latent z[1000]\nz[2*k-1..2*k] -> z[2*k-1..2*k] for k in 1..500\n',
     'chain.dot': 'digraph { rain -> soil -> crop }',
     'truth.csv': csv(samples),
+    'cubed.csv': csv(samples.map(([x, y]) => [y ** 3, x ** 3])),
+    'edges.csv': '0.9,0.2\n0.8,0.7\n',
     'learned.csv': csv(samples.map(([x, y]) => [-3 * y, x + 1])),
   },
 });
@@ -261,9 +263,21 @@ describe('the commands', () => {
   test('Score Representation shows the scores and their matrices', async () => {
     await editor.command('Untangle: Score Representation');
     for (const label of ['truth.csv', 'learned.csv', 'claim.ident']) await editor.pick(label);
-    await editor.answer('slots', '');
+    await editor.answer('further scores', '');
     const frame = await editor.webview('.scores');
     expect(await frame.locator('.scores').innerText()).toMatch(/MCC\s+1\.000.*R_con\s+1\.000/s);
     expect(await frame.locator('figure').count()).toBe(3);
+  });
+
+  test('Score Representation gives Spearman, SIS* and SHD on request', async () => {
+    await editor.command('Untangle: Score Representation');
+    for (const label of ['truth.csv', 'cubed.csv', 'claim.ident']) await editor.pick(label);
+    for (const label of ['Spearman', 'SIS*', 'SHD of the time graph']) await editor.pick(label);
+    await editor.answer('further scores', '');
+    await editor.answer('slots', '1, 1');
+    await editor.pick('edges.csv');
+    await editor.answer('the learned graph', '0.5');
+    const scores = await (await editor.webview('.scores :text-is("SHD")')).locator('.scores').innerText();
+    for (const shown of [/MCC\s+1\.000.*Spearman/s, /SHD\s+1\b/, /SIS\*/]) expect(scores).toMatch(shown);
   });
 });

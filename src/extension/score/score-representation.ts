@@ -1,8 +1,12 @@
 import path from 'node:path';
 import { Uri, window, workspace } from 'vscode';
+import type { ScoreResult } from '../../scores/scores.js';
+import type { ScoreRequest } from '../../workspace/score-files.js';
+import { askDecision } from '../ask-decision.js';
 import { runJob } from '../jobs/run-job.js';
 import type { Models } from '../models.js';
 import { askForArray, folderOf } from '../prompts.js';
+import { askForFurtherScores } from './ask-further-scores.js';
 import { showScores } from './score-panel.js';
 
 const TITLE = 'Score Representation';
@@ -10,7 +14,7 @@ const MOST_OFFERED_FILES = 500;
 const BROWSE = { label: 'Browse…', alwaysShow: true };
 const NO_TRUTH = { label: 'The truth is not known', description: 'compare several runs with each other (UDR)' };
 
-/** Asks for the arrays, a model and the slots, scores them in a child process, and shows the result. */
+/** Asks for the arrays, a model and further scores, scores them in a child process, and shows the result. */
 export async function scoreRepresentation(extensionUri: Uri, models: Models): Promise<void> {
   const found = await workspace.findFiles(
     '**/*.{npy,npz,safetensors,csv,tsv}',
@@ -33,13 +37,16 @@ export async function scoreRepresentation(extensionUri: Uri, models: Models): Pr
     return arrays.length > 0 ? arrays : undefined;
   }
 
+  async function askForFile(what: string) {
+    const row = await window.showQuickPick([...files, BROWSE], options(what));
+    return row && (await arraysOf([row], what))?.[0];
+  }
+
   async function askAgainstTruth(row: { label: string }) {
     const [truth] = (await arraysOf([row], 'The true latents')) ?? [];
-    const learnedRow = truth && (await window.showQuickPick([...files, BROWSE], options('The learned latents')));
-    const learned = learnedRow && (await arraysOf([learnedRow], 'The learned latents'));
+    const learned = truth && (await askForFile('The learned latents'));
     const model = learned && (await askForModel(models));
-    const slots = model && (await askForSlots());
-    return slots ? { truth, learned, ...model, ...slots } : undefined;
+    return model ? { truth, learned: [learned], model: model.model } : undefined;
   }
 
   async function askForRuns() {
@@ -47,18 +54,26 @@ export async function scoreRepresentation(extensionUri: Uri, models: Models): Pr
     const rows = await window.showQuickPick([...files, BROWSE], { ...options(what), canPickMany: true });
     const learned = rows && (await arraysOf(rows, what, true));
     if (learned?.length === 1) throw new Error('Without the true latents, a score needs two or more runs to compare.');
-    return learned && { learned, truth: undefined };
+    return learned && { learned, truth: undefined, model: undefined };
   }
 
   const first = await window.showQuickPick([...files, BROWSE, NO_TRUTH], options('The true latents, one sample a row'));
-  const request = first && (first === NO_TRUTH ? await askForRuns() : await askAgainstTruth(first));
-  if (!request) return;
+  const arrays = first && (first === NO_TRUTH ? await askForRuns() : await askAgainstTruth(first));
+  if (!arrays) return;
+  const { truth, learned, model } = arrays;
+  const further = await askForFurtherScores(TITLE, { hasTruth: Boolean(truth), hasModel: Boolean(model), askForFile });
+  const scores = further && (await score(extensionUri, { ...arrays, ...further }));
+  if (!scores) return;
+  const names = learned.map((file) => workspace.asRelativePath(file)).join(', ');
+  showScores(extensionUri, { subject: truth ? `${names} against ${workspace.asRelativePath(truth)}` : names, scores });
+}
+
+/** A learned graph of probabilities raises a question, after which the job runs again. */
+async function score(extensionUri: Uri, request: ScoreRequest): Promise<ScoreResult | undefined> {
   const answer = await runJob(extensionUri, 'Scoring…', 'score', request);
-  if (!answer) return;
-  if ('question' in answer) throw new Error(answer.question.message);
-  const names = request.learned.map((file) => workspace.asRelativePath(file)).join(', ');
-  const subject = request.truth ? `${names} against ${workspace.asRelativePath(request.truth)}` : names;
-  showScores(extensionUri, { subject, scores: answer.output });
+  if (!answer || 'output' in answer) return answer?.output;
+  const options = await askDecision(answer.question, `${TITLE}: the learned graph`);
+  return options && score(extensionUri, { ...request, ...options });
 }
 
 function fileItem(uri: Uri) {
@@ -86,17 +101,4 @@ async function askForModel(models: Models): Promise<{ model?: string } | undefin
     ignoreFocusOut: true,
   });
   return choice && { model: choice.uri?.fsPath };
-}
-
-async function askForSlots(): Promise<{ slots?: number[] } | undefined> {
-  const sizes = (text: string) => text.split(/[\s,;]+/).flatMap((size) => (size ? [Number(size)] : []));
-  const text = await window.showInputBox({
-    title: `${TITLE}: slots`,
-    prompt: 'If the learned latents come in slots, give their sizes for SIS. Otherwise leave this empty.',
-    placeHolder: 'such as 3, 3',
-    ignoreFocusOut: true,
-    validateInput: (text) =>
-      sizes(text).every((size) => Number.isSafeInteger(size) && size > 0) ? null : 'Enter whole numbers from 1.',
-  });
-  return text === undefined ? undefined : { slots: sizes(text).length > 0 ? sizes(text) : undefined };
 }
