@@ -16,22 +16,20 @@ export function addReportCommand(program: Command): void {
 }
 
 async function report(file: string, options: CheckFileOptions & { readonly out?: string }): Promise<void> {
-  const { checkFile } = await import('../workspace/check-file.js');
+  const { checkToShow } = await import('./check-to-show.js');
   const { isReportPage, reportPage } = await import('../pictures/analysis/report-page.js');
   const { readPageAssets } = await import('../extension/export/page-assets.js');
   const { out } = options;
   if (out !== undefined && statSync(out, { throwIfNoEntry: false })?.size && !isReportPage(readFileSync(out, 'utf8'))) {
     throw new InputError(`${out} exists and is not a report, so it was left as it is. Name another file.`, 'usage');
   }
-
-  const checked = await checkFile(file, options);
-  if (checked.report.diagnostics.some(({ severity }) => severity === 'error')) {
-    console.error((await import('./check-text.js')).reportText(checked));
-    process.exitCode = 1;
+  if (/\.(svg|png|pdf|csv|tex)$/i.test(out ?? '')) {
+    throw new InputError(`A report is an HTML page. For one picture or table, run 'untangle figure ${file}'.`, 'usage');
   }
-  if (checked.report.broken) return;
+
+  const analysis = await checkToShow(file, options);
   const assets = await readPageAssets(fileURLToPath(new URL('.', import.meta.url)));
-  const page = reportPage(checked.report, path.basename(file), assets);
+  const page = reportPage(analysis, path.basename(file), assets);
   if (out === undefined) process.stdout.write(page);
   else writeFileSync(out, page);
 }

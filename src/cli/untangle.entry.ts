@@ -5,6 +5,7 @@ import { InputError } from '../model/input-error.js';
 import { addCheckCommand } from './check-command.js';
 import { addDataCommands } from './data-commands.js';
 import { addDesignCommand } from './design-command.js';
+import { addFigureCommand } from './figure-command.js';
 import { addLanguageCommands } from './language-commands.js';
 import { addLearningCommands } from './learning-commands.js';
 import { addReportCommand } from './report-command.js';
@@ -16,6 +17,7 @@ addDesignCommand(program);
 addDataCommands(program);
 addLearningCommands(program);
 addReportCommand(program);
+addFigureCommand(program);
 addLanguageCommands(program);
 
 // A reader such as `head` may close the pipe early.

@@ -13,7 +13,7 @@ export function folderOf(uri?: Uri): Uri {
 export async function saveAs(
   title: string,
   suggestion: Uri,
-  content: () => Promise<string | Uint8Array>,
+  content: () => string | Uint8Array | Promise<string>,
 ): Promise<void> {
   const extension = path.extname(suggestion.fsPath).slice(1);
   const target = await window.showSaveDialog({ title, defaultUri: suggestion, filters: { [extension]: [extension] } });

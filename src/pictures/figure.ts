@@ -1,6 +1,8 @@
+import { bitsToRows } from '../math/bit-matrix.js';
 import { icon, type IconName } from './icons.js';
 import { markup, type Content, type Markup } from './markup.js';
 import type { NamedMatrix } from './matrix-picture.js';
+import type { MatrixTable } from './matrix-text.js';
 
 /** A picture with what a page shows around it. */
 export interface Figure {
@@ -13,6 +15,21 @@ export interface Figure {
   /** The numbers behind the picture, to save as CSV, .npy or LaTeX. */
   readonly matrix?: NamedMatrix;
   readonly zoomable?: boolean;
+}
+
+/** What can be saved of a figure, as plain data. */
+export interface FigureData {
+  readonly svg: string;
+  readonly matrix?: MatrixTable;
+}
+
+export function figureData({ picture, matrix }: Figure): FigureData {
+  const table = matrix && {
+    rows: matrix.rows,
+    columns: matrix.columns,
+    values: 'words' in matrix.values ? bitsToRows(matrix.values) : matrix.values.map((row) => Array.from(row)),
+  };
+  return { svg: picture.text, matrix: table };
 }
 
 export function figureMarkup({ id, title, caption, picture, zoomable }: Figure): Markup {

@@ -28,6 +28,13 @@ function write(content: Content): string {
   return content ? content.map(write).join('') : '';
 }
 
+/** The words of a piece of markup, for a terminal. */
+export function plainText(content: Content): string {
+  return write(content)
+    .replace(/<[^>]*>/g, '')
+    .replace(/&#(\d+);/g, (_, code: string) => String.fromCharCode(Number(code)));
+}
+
 function escape(text: string): string {
   return (
     text

@@ -30,6 +30,7 @@ test('replaces an earlier report, but no other file', () => {
   expect(untangle(['report', 'claim.ident', '--out', 'page.html'], folder).status).toBe(1);
   expect(readFileSync(path.join(folder, 'page.html'), 'utf8')).toContain('<b>Line 3:</b>');
 
+  expect(untangle(['report', 'm.ident', '--out', 'mask.svg'], folder).stderr).toContain('untangle figure');
   const refused = untangle(['report', 'm.ident', '--out', 'm.ident'], folder);
   expect([refused.status, refused.stderr]).toEqual([2, expect.stringContaining('is not a report')]);
   expect(readFileSync(path.join(folder, 'm.ident'), 'utf8')).toBe(MODEL);

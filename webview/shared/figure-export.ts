@@ -1,6 +1,5 @@
 import type { ExportMessage } from '../../src/extension/export/export-message.js';
-import { bitsToRows } from '../../src/math/bit-matrix.js';
-import type { Figure } from '../../src/pictures/figure.js';
+import { figureData, type Figure } from '../../src/pictures/figure.js';
 import { COLOURS } from '../../src/pictures/palette.js';
 
 /** About 300 dots an inch at the size on screen. */
@@ -15,13 +14,8 @@ export function enableExport(findFigure: (id: string) => Figure | undefined, pos
   });
 }
 
-async function exportMessage({ id, picture, matrix }: Figure): Promise<ExportMessage> {
-  const table = matrix && {
-    rows: matrix.rows,
-    columns: matrix.columns,
-    values: 'words' in matrix.values ? bitsToRows(matrix.values) : matrix.values.map((row) => Array.from(row)),
-  };
-  return { type: 'export', name: id, svg: picture.text, png: await rasterise(picture.text), matrix: table };
+async function exportMessage(figure: Figure): Promise<ExportMessage> {
+  return { type: 'export', name: figure.id, ...figureData(figure), png: await rasterise(figure.picture.text) };
 }
 
 async function rasterise(svg: string): Promise<string> {

@@ -1,11 +1,9 @@
-import type { MatrixTable } from '../../pictures/matrix-text.js';
+import type { FigureData } from '../../pictures/figure.js';
 
 /** From a panel: a figure in every form that it has. The host asks which one to save. */
-export interface ExportMessage {
+export interface ExportMessage extends FigureData {
   readonly type: 'export';
   readonly name: string;
-  readonly svg: string;
   /** In base64. */
   readonly png: string;
-  readonly matrix?: MatrixTable;
 }
