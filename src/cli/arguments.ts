@@ -18,3 +18,8 @@ function parse(text: string, accepts: (value: number) => boolean, expected: stri
   if (text.trim() === '' || !accepts(Number(text))) throw new InvalidArgumentError(`Expected ${expected}.`);
   return Number(text);
 }
+
+export function slotSizes(text: string): number[] {
+  if (!/^[1-9]\d*(\s*,\s*[1-9]\d*)*$/.test(text.trim())) throw new InvalidArgumentError('Expected sizes such as 3,3.');
+  return text.split(',').map(Number);
+}

@@ -1,6 +1,7 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import type { ScoreRequest } from '../workspace/score-files.js';
+import { slotSizes } from './arguments.js';
 import { addGraphOptions } from './graph-options.js';
 
 export function addDataCommands(program: Command): void {
@@ -37,9 +38,4 @@ export function addDataCommands(program: Command): void {
       console.log(options.json ? JSON.stringify(scores) : (await import('./score-text.js')).scoreText(scores));
     });
   addGraphOptions(scoreCommand);
-}
-
-function slotSizes(text: string): number[] {
-  if (!/^[1-9]\d*(\s*,\s*[1-9]\d*)*$/.test(text.trim())) throw new InvalidArgumentError('Expected sizes such as 3,3.');
-  return text.split(',').map(Number);
 }

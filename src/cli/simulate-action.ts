@@ -1,13 +1,12 @@
 import { listed } from '../analysis/wording.js';
 import { formatShape } from '../formats/arrays/numeric-array.js';
-import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { writeData, writtenFiles } from '../learning/data/data-files.js';
-import { loadModel } from '../learning/load-model.js';
+import { loadModel, type LoadOptions } from '../learning/load-model.js';
 import { simulate, type SimulationOptions } from '../learning/simulation/simulate.js';
 import { InputError } from '../model/input-error.js';
 import { paragraph } from './terminal.js';
 
-export interface SimulateOptions extends SimulationOptions, GraphOptions {
+export interface SimulateOptions extends SimulationOptions, LoadOptions {
   readonly out: string;
   readonly overwrite?: boolean;
   readonly json?: boolean;

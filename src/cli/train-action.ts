@@ -1,9 +1,11 @@
-import { createRun, type OpenRun, type RunRequest } from '../learning/runs/create-run.js';
+import { listed } from '../analysis/wording.js';
+import { slotsOf } from '../learning/methods.js';
+import { createRun, type OpenRun } from '../learning/runs/create-run.js';
 import { readRun } from '../learning/runs/read-run.js';
 import { reopenRun } from '../learning/runs/reopen-run.js';
+import { flagOf, type RunRequest } from '../learning/runs/request.js';
 import { STOPPED_STATUS, type RunResult } from '../learning/runs/run-files.js';
 import { dataText } from '../learning/runs/run-words.js';
-import { flagOf } from '../learning/runs/settings.js';
 import { trainRun } from '../learning/runs/train-run.js';
 import { InputError } from '../model/input-error.js';
 import { paragraph } from './terminal.js';
@@ -33,7 +35,6 @@ export async function trainAction(file: string | undefined, options: TrainOption
     if (state.result) console.error(`${folder} has already ended.`);
     result = state.result ?? (await train(await reopenRun(folder, state.record, options.data), options));
   } else {
-    if (!file && !options.data) throw new InputError('Name a model file to simulate, or give --data.', 'usage');
     const run = await createRun(folder, { ...options, file }, (note) => console.error(paragraph('note: ', note)));
     result = await train(run, options);
   }
@@ -60,8 +61,15 @@ async function train(run: OpenRun, { resume, checkpointEvery }: TrainOptions): P
   // Nobody may be reading any more, which is no reason to lose the run.
   process.stderr.on('error', () => undefined);
 
-  const { estimator, data } = run.record;
-  console.error(`${resume ? 'Resuming' : 'Training'} the ${estimator} estimator on ${dataText(data)}.`);
+  const { method, estimator, settings, data } = run.record;
+  const slots = slotsOf(settings);
+  const aim = `${slots ? `slots of sizes ${listed(slots.map(String))}` : 'a graph'} by the ${method} method`;
+  console.error(
+    paragraph(
+      '',
+      `${resume ? 'Resuming: learning' : 'Learning'} ${aim} (${estimator} estimator), from ${dataText(data)}.`,
+    ),
+  );
   const line = new ProgressLine();
   try {
     return await trainRun(

@@ -1,5 +1,6 @@
 // A run in the terminal: progress on standard error, and the result as text.
 import path from 'node:path';
+import { slotsOf } from '../learning/methods.js';
 import { RUN_FILES, type Finished, type RunProgress, type RunResult } from '../learning/runs/run-files.js';
 import { durationText, progressText, runVerdict, scoreTexts } from '../learning/runs/run-words.js';
 import { colours, paragraph } from './terminal.js';
@@ -37,6 +38,6 @@ export function resultText(result: RunResult & Finished, folder: string): string
     ...[...details, ...(scores.length > 0 ? [scores.join(', ')] : [])].map((line) => paragraph('  ', line)),
     `Trained for ${durationText(result.seconds)}. The results are in ${folder}.`,
     ...(result.graph?.found ? [`For the analysis of the learned graph: untangle check ${learned}`] : []),
-    paragraph('', result.networks, colours.dim),
+    ...(slotsOf(result.settings) ? [`To audit the decoder: untangle check ${learned}`] : []),
   ].join('\n');
 }

@@ -7,6 +7,8 @@ export interface ByteSource {
   readonly size: number;
   /** The caller stays within `size` and does not change the bytes. */
   read(offset: number, length: number): Uint8Array;
+  /** Of compressed data: all of it, a piece at a time. `read` holds it all in memory once it goes past the start. */
+  unpack?(): AsyncIterable<Uint8Array>;
 }
 
 export function sourceOfBytes(name: string, bytes: Uint8Array): ByteSource {

@@ -1,10 +1,21 @@
 import type { Estimator } from './estimator.js';
-import type { EstimatorName, TrainingSettings } from './methods.js';
+import type { EstimatorName, Input, Method, TrainingSettings } from './methods.js';
 
-/** Only the one that runs is loaded. */
-export async function loadEstimator(name: EstimatorName): Promise<Estimator<TrainingSettings>> {
-  if (name === 'fast')
-    return (await import('./sparsity/fast/fast-estimator.js')).estimateFast as Estimator<TrainingSettings>;
-  // A run of these estimators always has a recipe among its settings.
-  return (await import('./sparsity/vae/vae-estimators.js')).VAE_ESTIMATORS[name] as Estimator<TrainingSettings>;
+const vae = (name: Exclude<EstimatorName, 'fast'>) => async () =>
+  (await import('./sparsity/vae/vae-estimators.js')).VAE_ESTIMATORS[name];
+
+const LOADERS: Record<Method, Partial<Record<EstimatorName, () => Promise<Estimator<never, never>>>>> = {
+  sparsity: {
+    fast: async () => (await import('./sparsity/fast/fast-estimator.js')).estimateFast,
+    constrained: vae('constrained'),
+    penalty: vae('penalty'),
+    dense: vae('dense'),
+  },
+  contrast: {},
+  additive: {},
+};
+
+/** Only the one that runs is loaded. A run's task has made the settings and the input that it takes. */
+export async function loadEstimator(method: Method, name: EstimatorName): Promise<Estimator<TrainingSettings, Input>> {
+  return (await LOADERS[method][name]!()) as Estimator<TrainingSettings, Input>;
 }

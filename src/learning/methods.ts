@@ -1,11 +1,13 @@
 // The methods and estimators that a run can use, and the options that each takes. Plain data: the editor imports this.
-import type { SparsitySettings } from './estimator.js';
-import type { SlotSettings } from './slots/slot-estimator.js';
+import type { Observations, SparsitySettings } from './estimator.js';
+import type { Frames, SlotSettings } from './slots/slot-estimator.js';
 import type { VaeSettings } from './sparsity/vae/recipes.js';
 
 export type Method = 'sparsity' | 'contrast' | 'additive';
 export type EstimatorName = 'fast' | 'constrained' | 'penalty' | 'dense';
 export type TrainingSettings = SparsitySettings | VaeSettings | SlotSettings;
+/** What an estimator is given of the data. */
+export type Input = Observations | Frames;
 
 interface Choice {
   readonly description: string;

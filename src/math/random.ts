@@ -1,22 +1,48 @@
+const scratch = new Int32Array(15);
+
 /** Seeded random numbers (the sfc32 generator): the same seed and stream give the same numbers on every machine. */
 export class Random {
   private readonly state = new Int32Array(4);
   private spareNormal: number | undefined;
 
   /** Different streams of one seed are independent, so a step can be repeated without replaying those before it. */
-  constructor(seed: number, stream = 0) {
-    this.state.set([stream, seed % 2 ** 32, Math.floor(seed / 2 ** 32), 1]);
-    for (let i = 0; i < 15; i++) this.uniform();
+  constructor(
+    private readonly seed: number,
+    stream = 0,
+  ) {
+    this.restart(stream);
+  }
+
+  /** Goes to the start of a stream of the same seed. */
+  restart(stream: number): void {
+    const { state, seed } = this;
+    state[0] = stream;
+    state[1] = seed;
+    state[2] = Math.floor(seed / 2 ** 32);
+    state[3] = 1;
+    this.spareNormal = undefined;
+    this.fillBits(scratch, 15);
+  }
+
+  /** The next `count` words of 32 random bits. */
+  // prettier-ignore
+  fillBits(words: Int32Array, count: number): void {
+    const { state } = this;
+    let a = state[0], b = state[1], c = state[2], counter = state[3];
+    for (let i = 0; i < count; i++) {
+      const word = (words[i] = (a + b + counter) | 0);
+      counter = (counter + 1) | 0;
+      a = b ^ (b >>> 9);
+      b = (c + (c << 3)) | 0;
+      c = (((c << 21) | (c >>> 11)) + word) | 0;
+    }
+    state[0] = a; state[1] = b; state[2] = c; state[3] = counter;
   }
 
   /** Uniform on the open interval. */
   uniform(low = 0, high = 1): number {
-    const state = this.state;
-    const result = (state[0] + state[1] + state[3]++) | 0;
-    state[0] = state[1] ^ (state[1] >>> 9);
-    state[1] = state[2] + (state[2] << 3);
-    state[2] = ((state[2] << 21) | (state[2] >>> 11)) + result;
-    return low + (((result >>> 0) + 0.5) / 2 ** 32) * (high - low);
+    this.fillBits(scratch, 1);
+    return low + (((scratch[0] >>> 0) + 0.5) / 2 ** 32) * (high - low);
   }
 
   /** Standard normal, by the polar method. */

@@ -51,7 +51,7 @@ export class Program {
   }
 }
 
-function operate(op: number, a: number, b: number): number {
+export function operate(op: number, a: number, b: number): number {
   switch (op) {
     case Op.add:
       return a + b;

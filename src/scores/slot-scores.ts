@@ -16,6 +16,8 @@ export interface SlotOptions {
   readonly names?: readonly string[];
   /** For SIS*. `reorder` puts the true slots in the learned slots' order, sample by sample; `aligned` says they are. */
   readonly interchangeable?: 'reorder' | 'aligned';
+  /** The true slots that `reorder` may exchange with each other: by default, all. */
+  readonly groups?: readonly (readonly number[])[];
 }
 
 export interface SlotScores {
@@ -47,7 +49,10 @@ export function slotScores(truth: Samples, learned: Samples, options: SlotOption
     throw new InputError(`SIS needs at least ${LEAST_SAMPLES} samples, and ${truth.name} has ${truth.rows}.`);
   const learnedSlots = sampledColumns(learned, options.learned).map((slot) => slot.map(standardised));
   let trueSlots = sampledColumns(truth, options.truth);
-  if (options.interchangeable === 'reorder') trueSlots = alignSlots(trueSlots, learnedSlots);
+  for (const group of options.interchangeable === 'reorder' ? (options.groups ?? [range(trueSlots.length)]) : []) {
+    const objects = group.map((slot) => trueSlots[slot]);
+    alignSlots(objects, learnedSlots).forEach((aligned, k) => (trueSlots[group[k]] = aligned));
+  }
   trueSlots = trueSlots.map((slot) => slot.map(standardised));
 
   const { r2, matching, matched, leaked } = compareSlots(trueSlots, learnedSlots);

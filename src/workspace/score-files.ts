@@ -93,8 +93,7 @@ async function scoreRun(
   request: ScoreRequest,
 ): Promise<Scores> {
   const { correlation } = request;
-  const slots = chooseSlots(request, truth, learned, model?.factors);
-  if (!model) return scoreRepresentation(truth, learned, { correlation, slots });
+  if (!model) return scoreRepresentation(truth, learned, { correlation, slots: chooseSlots(request, truth, learned) });
 
   const { inModelOrder } = await import('./true-model.js');
   const { readLearnedGraph } = await import('./learned-graph.js');
@@ -113,7 +112,7 @@ async function scoreRun(
   const ordered = inModelOrder(truth, model);
   const scores = scoreRepresentation(ordered.truth, learned, {
     correlation,
-    slots,
+    slots: chooseSlots(request, ordered.truth, learned, model.resolved),
     graphs: model.graphs,
     learnedGraphs,
   });

@@ -4,7 +4,7 @@ import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { readModel } from '../language/read-model.js';
 import { countOnes } from '../math/bit-matrix.js';
 import { InputError } from '../model/input-error.js';
-import type { Factor } from '../model/model.js';
+import type { Model } from '../model/model.js';
 import { columnCount, type Latents } from '../scores/samples.js';
 import type { ScoreOptions } from '../scores/score-representation.js';
 import { diskFiles } from './disk-files.js';
@@ -14,7 +14,7 @@ export interface TrueModel {
   readonly file: string;
   readonly latents: readonly string[];
   readonly actions: readonly string[];
-  readonly factors: readonly Factor[];
+  readonly resolved: Model;
   readonly graphs: ScoreOptions['graphs'];
   readonly notes: readonly string[];
 }
@@ -37,7 +37,7 @@ export async function readTrueModel(file: string, options: GraphOptions): Promis
     file,
     latents: model.latents.map(({ name }) => name),
     actions: model.actions.map(({ name }) => name),
-    factors: model.factors,
+    resolved: model,
     graphs: sparsity ?? undefined,
     notes,
   };

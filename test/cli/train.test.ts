@@ -107,7 +107,7 @@ test('a divergence is recorded with its cause', () => {
 });
 
 test.each([
-  ['train arm.ident --method contrast --out run', 2, 'only --method sparsity'],
+  ['train arm.ident --method contrast --out run', 1, 'has no `observe`'],
   ['train --out run', 2, 'Name a model file'],
   ['train arm.ident --estimator dense --edges 3 --out run', 2, '--edges is for --estimator fast or constrained'],
   ['train arm.ident --samples 200 --edges 7 --out run', 2, 'allows only 6'],

@@ -1,14 +1,13 @@
 // How far from independent the factors are, in numbers. Trained weights are never exactly zero, so this says more than a verdict.
 import type { Budget } from '../../math/budget.js';
 import { ifEvaluable, type Point } from '../../model/evaluator.js';
-import type { Generator } from '../../model/model.js';
+import { imageOf } from '../../model/image.js';
 import type { Interaction } from '../report.js';
 import { rounded } from '../wording.js';
 import type { Survey } from './survey.js';
 
 /** Its matrices grow with the square of this. */
 const MOST_FACTORS = 64;
-const MOST_CHANNELS = 4;
 
 export function interactionOf(survey: Survey, budget: Budget): Interaction | null {
   const { model, factors, probe } = survey;
@@ -76,16 +75,4 @@ function sum<T>(items: ArrayLike<T>, valueOf: (item: T, position: number) => num
   let total = 0;
   for (let i = 0; i < items.length; i++) total += valueOf(items[i], i);
   return total;
-}
-
-function imageOf({ arrays }: Generator): Interaction['image'] {
-  const shape = arrays[0].shape.filter((length) => length > 1);
-  // Several arrays of one size, such as red, green and blue, are the channels of one image.
-  if (arrays.some((array) => array.shape.join() !== arrays[0].shape.join())) return null;
-  const [first, second, third] =
-    arrays.length > 1 && shape.length === 2 ? [arrays.length, ...shape] : arrays.length > 1 ? [] : shape;
-  if (shape.length > 3 || second === undefined) return null;
-  if (third === undefined || (third <= MOST_CHANNELS && arrays.length === 1))
-    return { height: first, width: second, channels: third ?? 1, channelsFirst: false };
-  return first <= MOST_CHANNELS ? { height: second, width: third, channels: first, channelsFirst: true } : null;
 }

@@ -1,7 +1,8 @@
 import { InputError } from '../../model/input-error.js';
 import { signatureOf, type ByteSource } from '../byte-source.js';
 import { NeedsDecision } from '../needs-decision.js';
-import { NPY_SIGNATURE, readNpy } from './npy.js';
+import { readElements, type LocatedArray } from './elements.js';
+import { locateNpy, NPY_SIGNATURE } from './npy.js';
 import type { NumericArray } from './numeric-array.js';
 import { safetensors } from './safetensors.js';
 import { ZIP_SIGNATURE, zipMembers } from './zip.js';
@@ -30,22 +31,28 @@ export function readBinaryArray(
   key: string | undefined,
   maxBytes: number,
 ): NumericArray | undefined {
+  const located = locateArray(source, key, maxBytes);
+  return located && readElements(located.source, located.stored, maxBytes);
+}
+
+/** As `readBinaryArray`, but reads only headers. `maxBytes` bounds what may later be unpacked into memory. */
+export function locateArray(source: ByteSource, key: string | undefined, maxBytes: number): LocatedArray | undefined {
   const signature = signatureOf(source);
   if (source.size === 0) throw new InputError(`${source.name} is empty.`);
   if (signature.startsWith(ZIP_SIGNATURE) && signature[2] < '\t') return choose(source, npz(source, maxBytes), key);
-  if (signature.startsWith('\0\0\0\0{', 4)) return choose(source, safetensors(source, maxBytes), key);
+  if (signature.startsWith('\0\0\0\0{', 4)) return choose(source, safetensors(source), key);
   const isPickle = /\.(pt|pth|pkl|pickle|ckpt|joblib)$/i.test(source.name) && !signature.startsWith(NPY_SIGNATURE);
   const refusal = isPickle ? REFUSED[0] : REFUSED.find(([start]) => signature.startsWith(start));
   if (refusal) throw new InputError(`${source.name} ${refusal[1]}`);
   if (key !== undefined) throw new InputError(`${source.name} holds no named arrays. Leave out ':${key}'.`, 'usage');
-  if (signature.startsWith(NPY_SIGNATURE) || /\.npy$/i.test(source.name)) return readNpy(source, maxBytes);
+  if (signature.startsWith(NPY_SIGNATURE) || /\.npy$/i.test(source.name)) return locateNpy(source);
   if (/\.(npz|safetensors)$/i.test(source.name)) {
     throw new InputError(`${source.name} does not start as such a file should. Save or copy it again.`);
   }
   return undefined;
 }
 
-function npz(source: ByteSource, maxBytes: number): Map<string, () => NumericArray> {
+function npz(source: ByteSource, maxBytes: number): Map<string, () => LocatedArray> {
   const members = zipMembers(source);
   if (members.some(({ name }) => name.endsWith('data.pkl'))) {
     throw new InputError(
@@ -60,12 +67,12 @@ function npz(source: ByteSource, maxBytes: number): Map<string, () => NumericArr
       .filter(({ name }) => name.endsWith('.npy'))
       .map((member) => {
         const key = member.name.slice(0, -'.npy'.length);
-        return [key, () => readNpy(member.open(`${source.name}:${key}`, maxBytes), maxBytes)];
+        return [key, () => locateNpy(member.open(`${source.name}:${key}`, maxBytes))];
       }),
   );
 }
 
-function choose({ name }: ByteSource, arrays: Map<string, () => NumericArray>, key: string | undefined): NumericArray {
+function choose({ name }: ByteSource, arrays: Map<string, () => LocatedArray>, key: string | undefined): LocatedArray {
   const keys = [...arrays.keys()];
   if (keys.length === 0) throw new InputError(`${name} holds no arrays.`);
   const read = key === undefined && keys.length > 1 ? undefined : arrays.get(key ?? keys[0]);

@@ -12,6 +12,12 @@ export interface StoredArray {
   readonly firstIndexFastest?: boolean;
 }
 
+/** An array that has been found, but not yet read. */
+export interface LocatedArray {
+  readonly source: ByteSource;
+  readonly stored: StoredArray;
+}
+
 interface ElementType {
   readonly size: number;
   readonly array: {
@@ -68,6 +74,11 @@ export function readElements(file: ByteSource, stored: StoredArray, maxBytes: nu
     else data.set(piece, from);
   }
   return { shape, data };
+}
+
+/** Counting in the order in which they are stored. */
+export function readSomeElements(file: ByteSource, stored: StoredArray, from: number, count: number): NumericData {
+  return decodePiece(partOf(file, stored.offset, (from + count) * stored.type.size), stored, from, count);
 }
 
 function decodePiece(source: ByteSource, { type, bigEndian }: StoredArray, from: number, count: number): NumericData {

@@ -1,13 +1,13 @@
 import { InputError } from '../../model/input-error.js';
 import { bytesAt, partOf, signatureOf, type ByteSource } from '../byte-source.js';
-import { ELEMENT_TYPES, readElements, type StoredArray } from './elements.js';
+import { ELEMENT_TYPES, type LocatedArray, type StoredArray } from './elements.js';
 import { elementCount, formatShape, type NumericArray } from './numeric-array.js';
 
 export const NPY_SIGNATURE = '\x93NUMPY';
 const MAX_HEADER_BYTES = 1 << 16;
 
-export function readNpy(source: ByteSource, maxBytes: number): NumericArray {
-  return readElements(source, readNpyHeader(source), maxBytes);
+export function locateNpy(source: ByteSource): LocatedArray {
+  return { source, stored: readNpyHeader(source) };
 }
 
 function readNpyHeader(source: ByteSource): StoredArray {

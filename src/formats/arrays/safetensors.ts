@@ -1,10 +1,10 @@
 import { InputError } from '../../model/input-error.js';
-import { bytesAt, MEBIBYTE, requireAtMost, type ByteSource } from '../byte-source.js';
-import { ELEMENT_TYPES, readElements } from './elements.js';
-import { elementCount, type NumericArray } from './numeric-array.js';
+import { bytesAt, MEBIBYTE, partOf, requireAtMost, type ByteSource } from '../byte-source.js';
+import { ELEMENT_TYPES, type LocatedArray } from './elements.js';
+import { elementCount } from './numeric-array.js';
 
-/** The file's tensors by name, each read only when it is asked for. */
-export function safetensors(source: ByteSource, maxBytes: number): Map<string, () => NumericArray> {
+/** The file's tensors by name, each checked only when it is asked for. */
+export function safetensors(source: ByteSource): Map<string, () => LocatedArray> {
   const headerSize = Number(bytesAt(source, 0, 8).readBigUInt64LE());
   requireAtMost(`The header of ${source.name}`, headerSize, 16 * MEBIBYTE);
   const text = bytesAt(source, 8, headerSize).toString();
@@ -17,15 +17,18 @@ export function safetensors(source: ByteSource, maxBytes: number): Map<string, (
   }
   delete header.__metadata__;
 
-  const read = (key: string) => {
+  const locate = (key: string) => {
     const { dtype, shape, data_offsets: range } = header[key] ?? {};
     if (typeof dtype !== 'string' || !areSizes(shape) || !areSizes(range)) throw damaged();
     const type = ELEMENT_TYPES[numpyCode(dtype)];
     if (!type) throw new InputError(`${source.name}:${key} has the type ${dtype}. Save it as tensor.float().`);
     if (range[1] - range[0] !== elementCount(shape) * type.size) throw damaged();
-    return readElements(source, { type, shape, offset: 8 + headerSize + range[0] }, maxBytes);
+    return {
+      source: partOf(source, 8 + headerSize + range[0], range[1] - range[0]),
+      stored: { type, shape, offset: 0 },
+    };
   };
-  return new Map(Object.keys(header).map((key) => [key, () => read(key)]));
+  return new Map(Object.keys(header).map((key) => [key, () => locate(key)]));
 }
 
 function numpyCode(dtype: string): string {

@@ -1,8 +1,8 @@
 // The directory of a zip file. Zip libraries want the whole file in memory and copy each member out of it, which would
 // double the cost of a large .npz; here a stored member is read in place, and zlib inflates the others.
-import { constants, crc32, inflateRawSync } from 'node:zlib';
 import { InputError } from '../../model/input-error.js';
-import { bytesAt, MEBIBYTE, partOf, requireAtMost, sourceOfBytes, type ByteSource } from '../byte-source.js';
+import { bytesAt, MEBIBYTE, partOf, requireAtMost, type ByteSource } from '../byte-source.js';
+import { deflated } from './deflated.js';
 
 export const ZIP_SIGNATURE = 'PK';
 
@@ -13,7 +13,6 @@ export interface ZipMember {
 
 const IN_ZIP64_RECORD = 0xffffffff;
 const [STORED, DEFLATED] = [0, 8];
-const MAX_DEFLATE_RATIO = 1032;
 
 export function zipMembers(zip: ByteSource): ZipMember[] {
   const directory = readDirectory(zip);
@@ -35,10 +34,7 @@ export function zipMembers(zip: ByteSource): ZipMember[] {
         const stored = partOf(zip, offset + 30 + header.readUInt16LE(26) + header.readUInt16LE(28), storedSize, name);
         if (method === STORED) return stored;
         if (method !== DEFLATED) throw new InputError(`${name} has an unusual compression. Save it with np.savez.`);
-        requireAtMost(name, Math.max(size, storedSize), maxBytes);
-        const bytes = size <= MAX_DEFLATE_RATIO * storedSize ? inflate(stored, size) : undefined;
-        if (!bytes || crc32(bytes) !== checksum) throw damaged(zip);
-        return sourceOfBytes(name, bytes);
+        return deflated(stored, { size, checksum, maxBytes, damaged: () => damaged(zip) });
       },
     });
     at = extraEnd + directory.readUInt16LE(at + 32);
@@ -67,16 +63,6 @@ function zip64Fields(extra: Buffer): number[] {
     return Array.from({ length: fields.length >> 3 }, (_, i) => Number(fields.readBigUInt64LE(8 * i)));
   }
   return [];
-}
-
-/** Stops as soon as the output passes the size that the directory gave. */
-function inflate(stored: ByteSource, size: number): Uint8Array | undefined {
-  const bytes = stored.read(0, stored.size);
-  try {
-    return inflateRawSync(bytes, { maxOutputLength: size, chunkSize: Math.max(size + 1, constants.Z_MIN_CHUNK) });
-  } catch {
-    return undefined;
-  }
 }
 
 function damaged(zip: ByteSource): InputError {

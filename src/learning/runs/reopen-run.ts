@@ -2,26 +2,25 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { listed } from '../../analysis/wording.js';
 import { InputError } from '../../model/input-error.js';
-import { readData } from '../data/data-files.js';
-import { dataSetOf } from '../data/data-set.js';
+import { splitKey } from '../../workspace/open-file.js';
 import type { OpenRun } from './create-run.js';
 import type { RunRecord } from './run-files.js';
 import { RunLock } from './run-lock.js';
+import { taskOf } from './tasks/choose-task.js';
 
 /** Takes up an interrupted run, if its data is still what it was. `movedTo` says where the data lies now. */
 export async function reopenRun(folder: string, record: RunRecord, movedTo?: string): Promise<OpenRun> {
   const places = record.data.paths.map((place) => path.resolve(folder, place));
-  const source = movedTo ?? places.find((place) => existsSync(place));
+  const source = movedTo ?? places.find((place) => existsSync(splitKey(place).path));
   if (source === undefined) {
     throw new InputError(`The run's data is no longer at ${places.at(-1)}. Say where it is with --data.`, 'usage');
   }
   const lock = new RunLock(folder);
   try {
-    const declared = { z: record.model?.latents, a: record.actions.flatMap(({ names }) => names) };
-    const data = dataSetOf((await readData(source)).arrays, declared);
+    const { data, model } = await taskOf(record.method).reopen(folder, record, source);
     const [then, now] = [record.data.fingerprints, data.fingerprints];
     const changed = Object.keys({ ...then, ...now }).filter((name) => then[name] !== now[name]);
-    if (changed.length === 0) return { folder, record, data, lock };
+    if (changed.length === 0) return { folder, record, data, model, lock };
     throw new InputError(
       `The data in ${source} has changed since the run began (${listed(changed)}). Restore it, or start a new run.`,
     );

@@ -1,5 +1,7 @@
 // What a run folder holds. Plain data without I/O, so that panels can share it.
+import type { ParamValues } from '../../language/set-params.js';
 import type { Scores } from '../../scores/scores.js';
+import type { TrueSlots } from '../../scores/slot-request.js';
 import type { EdgeCount, Graphs, Quality } from '../estimator.js';
 import type { EstimatorName, Method, TrainingSettings } from '../methods.js';
 
@@ -42,31 +44,36 @@ export interface RunRecord {
   readonly data: DataRecord;
   readonly actions: readonly ActionGroup[];
   /** From the model file, if there was one: for scores and pictures only. */
-  readonly model?: Graphs & { readonly file: string; readonly latents: readonly string[] };
+  readonly model?: ModelRecord;
   /** Of a slot run whose data has the truth: for scores and pictures only. */
   readonly trueSlots?: TrueSlots;
 }
 
-export interface TrueSlots {
-  readonly names: readonly string[];
-  /** The columns of `z` in each, from 0. Where they are interchangeable, in corresponding order. */
-  readonly columns: readonly (readonly number[])[];
-  /** They are objects of one kind, so the score is SIS*. */
-  readonly interchangeable: boolean;
+export interface ModelRecord extends Graphs {
+  readonly file: string;
+  /** Where it lay, as for the data. */
+  readonly paths?: readonly string[];
+  /** The params that were given other values, which model.txt has. */
+  readonly set?: ParamValues;
+  readonly latents: readonly string[];
 }
 
 export interface DataRecord {
   /** Relative to the run folder, and as it was in full, so that either folder may move. */
   readonly paths: readonly string[];
   readonly simulated: boolean;
+  /** Of the simulation. */
+  readonly seed?: number;
   readonly samples: number;
   readonly steps: number;
   readonly observed: number;
   readonly actions: number;
   /** [height, width, channels], if the observations are images. */
   readonly image?: readonly number[];
-  /** For images that are rendered as they are needed: where the model file lay, as in `paths`. */
-  readonly renderedFrom?: readonly string[];
+  /** In the data. Estimators and their networks always have the channels last. */
+  readonly channelsFirst?: boolean;
+  /** The images are rendered from model.txt as they are needed, and only their latents are stored. */
+  readonly rendered?: boolean;
   readonly fingerprints: Readonly<Record<string, string>>;
 }
 

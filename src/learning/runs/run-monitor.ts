@@ -34,7 +34,7 @@ export class RunMonitor {
   private readonly due = { scores: 0, progress: 0, checkpoint: 0 };
   /** Where the latest curve point was taken. */
   private last?: { stage: string; fraction: number; seconds: number };
-  private permutation: RunProgress['permutation'];
+  private matches: Pick<RunProgress, 'permutation' | 'slots'> = {};
 
   constructor(
     private readonly run: OpenRun,
@@ -81,16 +81,16 @@ export class RunMonitor {
 
   private async addCurvePoint(progress: Progress): Promise<void> {
     const { step, stage, curves } = progress;
-    const { observations, truth } = this.run.data;
+    const { input, truth } = this.run.data;
     let scores: CurvePoint['scores'];
     if (truth) {
       await this.whenDue('scores', false, SCORE_SECONDS, async () => {
-        const samples = Math.min(observations.samples, Math.ceil(SCORED_FRAMES / observations.steps));
+        const samples = Math.min(input.samples, Math.ceil((SCORED_FRAMES * input.samples) / truth.shape[0]));
         const latents = await progress.latents(samples);
         if (!latents.every(Number.isFinite)) return;
-        const { mcc, r, rCon, permutation } = runScores(this.run, latents)!;
-        scores = { mcc, ...(rCon !== null && { rCon }), r };
-        this.permutation = permutation;
+        const { mcc, r, rCon, permutation, slots } = runScores(this.run, latents)!;
+        scores = slots ? { sis: slots.score } : { mcc, ...(rCon !== null && { rCon }), r };
+        this.matches = slots ? { slots } : { permutation };
       });
     }
     const point: CurvePoint = { step, seconds: this.seconds, stage, values: curves, scores };
@@ -98,14 +98,14 @@ export class RunMonitor {
   }
 
   private publish({ stage, fraction, strengths }: Progress): void {
-    const { seconds, permutation } = this;
+    const { seconds } = this;
     const progress = {
       stage,
       fraction,
       seconds,
       secondsLeft: this.timeLeft.update(seconds, fraction),
       strengths,
-      permutation,
+      ...this.matches,
     };
     // Readers must never see half of it, but it is not worth waiting for the disk.
     writeFileSync(`${this.file('progress')}.partial`, briefJson(progress));

@@ -1,18 +1,16 @@
 // The only place where a run looks at the truth.
-import { consistencyMask } from '../../analysis/sparsity/mask.js';
-import { bitsFromRows } from '../../math/bit-matrix.js';
 import { scoreRepresentation } from '../../scores/score-representation.js';
 import type { Scores } from '../../scores/scores.js';
-import type { Graphs } from '../estimator.js';
+import type { Fit } from '../estimator.js';
 import type { OpenRun } from './create-run.js';
 import { learnedNames } from './run-words.js';
+import { taskOf } from './tasks/choose-task.js';
 
-/** `latents` are those of all samples, or of the first few. Null where the truth is not known. */
-export function runScores({ data, record }: OpenRun, latents: Float32Array, learned?: Graphs): Scores | null {
+/** `latents` are those of the `fit`, or of the first few samples. Null where the truth is not known. */
+export function runScores({ data, record }: OpenRun, latents: Float32Array, fit?: Fit): Scores | null {
   if (!data.truth) return null;
   const { model, settings } = record;
   const [frames, width] = [latents.length / settings.latents, data.truth.shape[1]];
-  const graphs = model && bitsOf(model);
   return scoreRepresentation(
     {
       shape: [frames, width],
@@ -20,13 +18,6 @@ export function runScores({ data, record }: OpenRun, latents: Float32Array, lear
       columnNames: model?.latents ?? data.truth.columnNames,
     },
     { shape: [frames, settings.latents], data: latents, columnNames: learnedNames(settings.latents) },
-    {
-      graphs: graphs && { ...graphs, mask: consistencyMask(graphs.time, graphs.action) },
-      learnedGraphs: learned && bitsOf(learned),
-    },
+    taskOf(record.method).scoreOptions(record, fit),
   );
-}
-
-function bitsOf({ time, action }: Graphs) {
-  return { time: bitsFromRows(time), action: bitsFromRows(action) };
 }

@@ -20,8 +20,8 @@ export async function trainRun(run: OpenRun, watching: Watching, isNew: boolean)
     const monitor = new RunMonitor(run, watching, resumed);
     let outcome: Finished | Diverged;
     try {
-      const estimate = await loadEstimator(estimator);
-      outcome = saveFit(run, await estimate(run.data.observations, settings, monitor.observe, resumed));
+      const estimate = await loadEstimator(method, estimator);
+      outcome = saveFit(run, await estimate(run.data.input, settings, monitor.observe, resumed));
     } catch (error) {
       if (error instanceof Stopped) return undefined;
       if (error instanceof InputError && isNew && !monitor.hasBegun) discardRun(run);

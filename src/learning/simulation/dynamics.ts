@@ -17,9 +17,13 @@ export interface Dynamics {
   readonly notes: readonly string[];
 }
 
+export function hasMechanisms({ edges, latents }: Model): boolean {
+  return edges.length > 0 || latents.some(({ mean }) => mean);
+}
+
 export function dynamicsOf(model: Model): Dynamics {
   const { expressions, latents } = model;
-  if (model.edges.length === 0 && latents.every(({ mean }) => !mean)) return { lags: 0, inputs: [], notes: [] };
+  if (!hasMechanisms(model)) return { lags: 0, inputs: [], notes: [] };
 
   const { time, action } = modelGraph(model);
   const means = latents.map(

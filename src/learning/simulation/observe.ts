@@ -1,49 +1,47 @@
 // From latents to observations: the model's generator or the benchmark's mixing, and then noise.
 import { pointText, rounded } from '../../analysis/wording.js';
-import type { Random } from '../../math/random.js';
+import { addNormalNoise } from '../../math/normal-noise.js';
+import { Random } from '../../math/random.js';
 import { InputError } from '../../model/input-error.js';
-import type { Generator, Model } from '../../model/model.js';
-import { Program } from '../../model/program.js';
+import type { Model } from '../../model/model.js';
+import { Renderer } from '../../model/renderer.js';
+import { firstNotFinite } from '../data/value-checks.js';
 import { randomMixing } from './random-mixing.js';
+import { STREAMS } from './streams.js';
 
-export function observe(model: Model, z: Float32Array, width: number, random: Random): Float32Array {
-  const { generator, latents, observationNoise } = model;
-  const x = generator ? generate(model, generator, z) : randomMixing(z, latents.length, width, random);
-  if (observationNoise > 0) for (let i = 0; i < x.length; i++) x[i] += observationNoise * random.normal();
-  return x;
+/** Of all the frames of a simulation. */
+export function observe(model: Model, z: Float32Array, width: number, seed: number): Float32Array {
+  if (model.generator) return observer(model, seed)(z);
+  const x = randomMixing(z, model.latents.length, width, new Random(seed, STREAMS.mixing));
+  return withNoise(model, x, width, seed);
 }
 
-function generate(model: Model, generator: Generator, z: Float32Array): Float32Array {
-  const [latents, width] = [model.latents.length, generator.outputNames.length];
-  const render = renderer(model, generator);
-  const x = new Float32Array((z.length / latents) * width);
-  const frame = new Float64Array(latents);
-  for (let zAt = 0, xAt = 0; zAt < z.length; zAt += latents, xAt += width) {
-    for (let i = 0; i < latents; i++) frame[i] = z[zAt + i];
-    const values = render(frame);
-    for (let i = 0; i < width; i++) {
-      x[xAt + i] = values[i];
-      if (Number.isFinite(x[xAt + i])) continue;
-      const point = pointText(Object.fromEntries(model.latents.map(({ name }, k) => [name, rounded(frame[k], 4)])));
-      throw new InputError(
-        `${generator.outputNames[i]} is ${x[xAt + i]} at ${point}. Keep the latents away from there with \`where\`.`,
-      );
-    }
-  }
-  return x;
+/** For a model with `observe`. `frames` numbers the rows of `z`: a frame is the same whatever is rendered with it. */
+export function observer(model: Model, seed: number): (z: Float32Array, frames?: ArrayLike<number>) => Float32Array {
+  const [renderer, { outputNames }, { latents }] = [new Renderer(model), model.generator!, model];
+  return (z, frames) => {
+    const x = renderer.render(z);
+    const at = firstNotFinite(x);
+    if (at === undefined) return withNoise(model, x, outputNames.length, seed, frames);
+    const from = Math.floor(at / outputNames.length) * latents.length;
+    const point = pointText(Object.fromEntries(latents.map(({ name }, k) => [name, rounded(z[from + k], 4)])));
+    throw new InputError(
+      `${outputNames[at % outputNames.length]} is ${x[at]} at ${point}. Keep the latents away from there with \`where\`.`,
+    );
+  };
 }
 
-function renderer(model: Model, generator: Generator): (frame: Float64Array) => Float64Array {
-  if (generator.kind === 'network') {
-    const { network, inputs } = generator;
-    return (frame) =>
-      network.derivatives(
-        inputs.map((latent) => frame[latent]),
-        [[]],
-      )[0].values;
+function withNoise(
+  { observationNoise }: Model,
+  x: Float32Array,
+  width: number,
+  seed: number,
+  frames?: ArrayLike<number>,
+) {
+  const random = new Random(seed);
+  for (let row = 0; observationNoise > 0 && row * width < x.length; row++) {
+    random.restart(STREAMS.firstFrame + (frames ? frames[row] : row));
+    addNormalNoise(x, row * width, (row + 1) * width, observationNoise, random);
   }
-  const variables = model.latents.map((_, index) => ({ kind: 'latent', index, lag: 1 }) as const);
-  const program = new Program(model.expressions, generator.outputs, variables);
-  const values = new Float64Array(generator.outputs.length);
-  return (frame) => program.run(frame, values);
+  return x;
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { modelGraph } from '../../../src/analysis/sparsity/edges.js';
-import { declaredActions, observedActions } from '../../../src/learning/runs/action-groups.js';
-import { learnedModel } from '../../../src/learning/runs/learned-model.js';
+import { declaredActions, observedActions } from '../../../src/learning/runs/tasks/action-groups.js';
+import { learnedModel } from '../../../src/learning/runs/tasks/learned-graph-model.js';
 import { simulate } from '../../../src/learning/simulation/simulate.js';
 import { bitsToRows } from '../../../src/math/bit-matrix.js';
 import { modelOf } from '../models.js';

@@ -1,7 +1,7 @@
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { beforeAll, expect, test } from 'vitest';
 import { consistencyMask } from '../../../../src/analysis/sparsity/mask.js';
-import { dataSetOf } from '../../../../src/learning/data/data-set.js';
+import { sequenceData } from '../../../../src/learning/data/sequence-data.js';
 import { simulate } from '../../../../src/learning/simulation/simulate.js';
 import { estimateFast } from '../../../../src/learning/sparsity/fast/fast-estimator.js';
 import { bitsFromRows } from '../../../../src/math/bit-matrix.js';
@@ -15,12 +15,12 @@ const [TIME, ACTION] = [[[1, 1, 0], [0, 1, 0], [0, 0, 1]], [[0], [1], [0]]];
 const [SAMPLES, OBSERVED] = [4000, 30];
 const SETTINGS = { latents: 3, lags: 1, seed: 0, engine: 'onnx', threads: 1 };
 
-const simulated = dataSetOf(
+const simulated = sequenceData(
   simulate(modelOf(MODEL), { samples: SAMPLES, steps: 3, seed: 0, observed: OBSERVED }).arrays,
 );
 // Columns in very different units, and one that never changes.
 const unitOf = (i) => (i % OBSERVED === 7 ? 0 : 10 ** (((i % OBSERVED) % 5) - 2));
-const DATA = { ...simulated.observations, x: simulated.observations.x.map((value, i) => (value + 20) * unitOf(i)) };
+const DATA = { ...simulated.input, x: simulated.input.x.map((value, i) => (value + 20) * unitOf(i)) };
 
 const reports = [];
 let fit, checkpoint;

@@ -1,6 +1,6 @@
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { expect, test } from 'vitest';
-import { dataSetOf } from '../../../../src/learning/data/data-set.js';
+import { sequenceData } from '../../../../src/learning/data/sequence-data.js';
 import { simulate } from '../../../../src/learning/simulation/simulate.js';
 import { RECIPES } from '../../../../src/learning/sparsity/vae/recipes.js';
 import { VAE_ESTIMATORS } from '../../../../src/learning/sparsity/vae/vae-estimators.js';
@@ -9,7 +9,7 @@ import { Windows } from '../../../../src/learning/sparsity/vae/windows.js';
 import { Random } from '../../../../src/math/random.js';
 import { ARM, modelOf } from '../../models.js';
 
-const DATA = dataSetOf(simulate(modelOf(ARM), { samples: 200, steps: 4, seed: 0, observed: 4 }).arrays).observations;
+const DATA = sequenceData(simulate(modelOf(ARM), { samples: 200, steps: 4, seed: 0, observed: 4 }).arrays).input;
 const TINY = {
   ...RECIPES.small,
   width: 16,

@@ -1,8 +1,8 @@
 // A learned graph as a model file, so that its analysis says which of the learned latents are identified.
-import { quoteName, splitElement, writeName, writeNames } from '../../language/names.js';
-import type { LearnedGraph } from '../estimator.js';
-import type { ActionGroup } from './run-files.js';
-import { LEARNED, learnedNames } from './run-words.js';
+import { quoteName, splitElement, writeName, writeNames } from '../../../language/names.js';
+import type { LearnedGraph } from '../../estimator.js';
+import type { ActionGroup } from '../run-files.js';
+import { LEARNED, learnedNames } from '../run-words.js';
 
 export function learnedModel(
   { time, action, edgeCount }: Omit<LearnedGraph, 'strengths'>,

@@ -1,10 +1,10 @@
 // What values the actions take, since that decides what a learned graph identifies.
-import { range } from '../../math/partition.js';
-import { formatRational } from '../../math/rational.js';
-import type { Domain, Model } from '../../model/model.js';
-import type { Observations } from '../estimator.js';
-import type { ActionGroup } from './run-files.js';
-import { LEARNED } from './run-words.js';
+import { range } from '../../../math/partition.js';
+import { formatRational } from '../../../math/rational.js';
+import type { Domain, Model } from '../../../model/model.js';
+import type { Observations } from '../../estimator.js';
+import type { ActionGroup } from '../run-files.js';
+import { LEARNED } from '../run-words.js';
 
 /** A column with more distinct values is taken to be continuous. */
 const MOST_LEVELS = 32;

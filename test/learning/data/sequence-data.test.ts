@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { writeNpy } from '../../../src/formats/arrays/npy.js';
 import { readData } from '../../../src/learning/data/data-files.js';
-import { dataSetOf } from '../../../src/learning/data/data-set.js';
+import { sequenceData } from '../../../src/learning/data/sequence-data.js';
 import { folderWith } from '../../run-cli.js';
 
 const numbers = (shape) => Float64Array.from({ length: shape.reduce((a, b) => a * b) }, (_, i) => ((i * i) % 101) / 4);
@@ -14,12 +14,12 @@ const csv = (header, rows) => {
   const lines = Array.from({ length: rows }, (_, i) => data.slice(i * header.length, (i + 1) * header.length).join());
   return [header.join(), ...lines].join('\n');
 };
-const load = async (files, within = '') => dataSetOf((await readData(path.join(folderWith(files), within))).arrays);
+const load = async (files, within = '') => sequenceData((await readData(path.join(folderWith(files), within))).arrays);
 
 test('a folder, an archive and tables give the same data', async () => {
   const plain = { 'x.npy': npy(200, 3), 'a.npy': npy(200, 2) };
   const expected = await load(plain);
-  expect(expected.observations).toMatchObject({ samples: 200, steps: 1, observed: 3, actions: 2 });
+  expect(expected.input).toMatchObject({ samples: 200, steps: 1, observed: 3, actions: 2 });
   expect(await load({ 'data.npz': zipSync(plain) }, 'data.npz')).toEqual(expected);
   expect(await load({ 'data.npz': zipSync({ 'obs.npy': plain['x.npy'], 'A.npy': plain['a.npy'] }) })).toEqual(expected);
   const tables = await load({ 'X.CSV': csv(['p', 'q', 'r'], 200), 'actions.csv': csv(['push', 'pull'], 200) });
@@ -28,14 +28,14 @@ test('a folder, an archive and tables give the same data', async () => {
 
 test("columns that have the model's names are put in its order", async () => {
   const { arrays } = await readData(folderWith({ 'x.npy': npy(100, 3), 'a.csv': csv(['pull', 'push'], 100) }));
-  const firstRow = (names) => [...dataSetOf(arrays, { a: names }).observations.a.subarray(0, 2)];
+  const firstRow = (names) => [...sequenceData(arrays, { a: names }).input.a.subarray(0, 2)];
   expect(firstRow(['push', 'pull'])).toEqual([0.25, 0]);
   expect(firstRow(['push', 'other'])).toEqual([0, 0.25]);
 });
 
 test('the truth is kept apart from the observations', async () => {
-  const { observations, truth } = await load({ 'x.npy': npy(100, 2, 3), 'z.npy': npy(100, 2, 2) });
-  expect(Object.keys(observations).sort()).toEqual(['a', 'actions', 'observed', 'samples', 'steps', 'x']);
+  const { input, truth } = await load({ 'x.npy': npy(100, 2, 3), 'z.npy': npy(100, 2, 2) });
+  expect(Object.keys(input).sort()).toEqual(['a', 'actions', 'observed', 'samples', 'steps', 'x']);
   expect(truth.shape).toEqual([200, 2]);
 });
 
@@ -50,7 +50,7 @@ test.each([
   [[100, 2, 3], [100, 2], 2],
   [[50, 4, 3], [50, 3, 2], 2],
 ])('x %j takes a %j', async (x, a, actions) => {
-  expect((await load({ 'x.npy': npy(...x), 'a.npy': npy(...a) })).observations.actions).toBe(actions);
+  expect((await load({ 'x.npy': npy(...x), 'a.npy': npy(...a) })).input.actions).toBe(actions);
 });
 
 test.each([
