@@ -11,7 +11,10 @@ const LOADERS: Record<Method, Partial<Record<EstimatorName, () => Promise<Estima
     penalty: vae('penalty'),
     dense: vae('dense'),
   },
-  contrast: {},
+  contrast: {
+    fast: async () => (await import('./slots/contrast/fast-contrast.js')).estimateContrast,
+    penalty: async () => (await import('./slots/contrast/penalty-contrast.js')).estimateWithPenalty,
+  },
   additive: {},
 };
 
