@@ -1,5 +1,6 @@
 import { listed } from '../analysis/wording.js';
 import { slotsOf } from '../learning/methods.js';
+import { checkEngine } from '../learning/engine/engine.js';
 import { createRun, type OpenRun } from '../learning/runs/create-run.js';
 import { readRun } from '../learning/runs/read-run.js';
 import { reopenRun } from '../learning/runs/reopen-run.js';
@@ -27,15 +28,17 @@ const GRACE_MS = 3000;
 export async function trainAction(file: string | undefined, options: TrainOptions, given: string[]): Promise<void> {
   const folder = options.resume ?? options.out;
   if (!folder) throw new InputError('Name a folder for the run with --out, or one to --resume.', 'usage');
+  const note = (text: string) => console.error(paragraph('note: ', text));
   let result: RunResult | undefined;
   if (options.resume) {
     const fixed = file ?? given.filter((name) => !FREE_ON_RESUMING.includes(name)).map(flagOf)[0];
     if (fixed) throw new InputError(`A run resumes with its own model and settings. Leave out ${fixed}.`, 'usage');
     const state = readRun(folder);
     if (state.result) console.error(`${folder} has already ended.`);
+    else await checkEngine(state.record.settings, note);
     result = state.result ?? (await train(await reopenRun(folder, state.record, options.data), options));
   } else {
-    const run = await createRun(folder, { ...options, file }, (note) => console.error(paragraph('note: ', note)));
+    const run = await createRun(folder, { ...options, file }, note);
     result = await train(run, options);
   }
 

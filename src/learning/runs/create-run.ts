@@ -5,11 +5,12 @@ import { listed } from '../../analysis/wording.js';
 import type { Model } from '../../model/model.js';
 import { writeData } from '../data/data-files.js';
 import type { DataSet } from '../data/data-set.js';
+import { checkEngine } from '../engine/engine.js';
 import type { Input } from '../methods.js';
 import { writeWhole } from '../write-whole.js';
 import { prepareRun } from './prepare-run.js';
 import { holdsRun } from './read-run.js';
-import { usage, type RunRequest } from './request.js';
+import { machineOf, usage, type RunRequest } from './request.js';
 import { RUN_FILES, type RunRecord } from './run-files.js';
 import { RunLock } from './run-lock.js';
 
@@ -28,6 +29,7 @@ const STARTING = 'starting';
 
 export async function createRun(folder: string, request: RunRequest, note: (text: string) => void): Promise<OpenRun> {
   requireUnused(folder);
+  await checkEngine(machineOf(request), note);
   const { record, data, simulated, source } = await prepareRun(folder, request, note);
   mkdirSync(folder, { recursive: true });
   const lock = new RunLock(folder);

@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { InputError } from '../../model/input-error.js';
 import type { SlotRequest } from '../../scores/slot-request.js';
+import type { Machine } from '../engine/engine.js';
 import type { Settings } from '../estimator.js';
 import type { LoadOptions } from '../load-model.js';
 import { METHODS, type EstimatorName, type Method } from '../methods.js';
@@ -66,12 +67,15 @@ export function requireFewLatents(latents = 0): void {
 }
 
 export function commonSettings(request: RunRequest, latents: number, observed: number): Settings {
-  const { seed = 0, engine = 'onnx', device, size } = request;
   if (latents > observed) {
     throw new InputError(`${latents} latents cannot be recovered from ${observed} observed coordinates.`);
   }
-  const threads = request.threads ?? Math.min(availableParallelism(), size === 'published' ? Infinity : USUAL_THREADS);
-  return { latents, seed, engine, threads, device };
+  return { latents, seed: request.seed ?? 0, ...machineOf(request) };
+}
+
+export function machineOf({ engine = 'onnx', threads, device, size }: RunRequest): Machine {
+  threads ??= Math.min(availableParallelism(), size === 'published' ? Infinity : USUAL_THREADS);
+  return { engine, threads, device };
 }
 
 export function flagOf(option: string): string {
