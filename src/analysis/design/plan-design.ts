@@ -77,6 +77,7 @@ export function planDesign(text: string, options: DesignOptions): DesignPlan {
 
   const usesTime = before.sparsity?.variability.time.status !== 'fails';
   let attempt = NO_CHANGE;
+  const reports = new Map([[attempt, before]]);
   const write = (changes: Attempt) => {
     const written = writeDesign(reading, files, action, changes);
     return { ...written, edited: readModel(applyEdits(text, written.edits), files) };
@@ -84,12 +85,17 @@ export function planDesign(text: string, options: DesignOptions): DesignPlan {
   if (uncovered(before.sparsity, targets) > 0) {
     const mask = usesTime ? graphMask : consistencyMask(zeroBits(size, size), action);
     const { actions } = usesTime ? minimum : search(mask);
-    const check = (changes: Attempt) => checkDynamics(write(changes).edited, checking).sparsity;
+    const check = (changes: Attempt) => {
+      const report = checkDynamics(write(changes).edited, checking);
+      reports.set(changes, report);
+      return report.sparsity;
+    };
     attempt = mendGuarantee({ model, time, action, mask, targets, maxTargets }, actions, check);
   }
   const { names, lines, edits, edited } = write(attempt);
 
-  const after = checkModel(edited.source.text, edited, checking);
+  const known = reports.get(attempt)!;
+  const after = model.generator || known.outOfTime ? checkModel(edited.source.text, edited, checking) : known;
   refuseBroken({ ...after, file: `${after.file} with the new actions` });
   return {
     summary: summarise(minimum, targets.length === size ? 'every latent' : listed(namesOf(targets)), maxTargets),
@@ -114,7 +120,7 @@ const WITHOUT_TIME =
 
 /** No edit touches the generator, so its slow analysis waits for the last check. */
 function checkDynamics({ source, model, findings }: Reading, options: CheckOptions & { budget: Budget }): Report {
-  const dynamics = { model: { ...model, generator: undefined, claims: [] }, findings };
+  const dynamics = { model: model.generator ? { ...model, generator: undefined, claims: [] } : model, findings };
   return checkModel(source.text, dynamics, { ...options, budget: options.budget.share(0.4) });
 }
 
