@@ -42,9 +42,9 @@ async function modelFigures(file: string, options: CheckFileOptions): Promise<Fi
 }
 
 async function runFigures(folder: string): Promise<Figure[]> {
-  const { readRun } = await import('../learning/runs/read-run.js');
+  const { readRun, readViews } = await import('../learning/runs/read-run.js');
   const { runPage } = await import('../pictures/training/run-page.js');
-  const { sections } = runPage({ folder, name: folder, state: readRun(folder), curves: [] });
+  const { sections } = runPage({ folder, name: folder, state: readRun(folder), curves: [], views: readViews(folder) });
   return sections.flatMap(({ figures }) => figures);
 }
 

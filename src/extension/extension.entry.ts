@@ -55,7 +55,7 @@ export function activate(context: ExtensionContext): void {
       commands.registerCommand(`untangle.${name}`, (subject?: Subject) => handler(uriOf(subject)).catch(showFailure)),
     ),
   );
-  registerTraining(context);
+  registerTraining(context, models);
   // The client tells the user itself if the server cannot start.
   client.start().catch(() => undefined);
 }

@@ -9,7 +9,7 @@ import { editorSession } from './editor-session.js';
 const MODEL = 'latent z[3]\naction a[3] in (-2, 2)\na[i] -> z[i] for i in 1..3\n';
 
 const editor = editorSession({ files: { 'push.ident': MODEL } });
-const inRun = (name = '') => path.join(editor.workspace, 'runs/push-constrained-0', name);
+const inRun = (name = '') => path.join(editor.workspace, 'runs/push-sparsity-constrained-0', name);
 let panel;
 
 const row = (name) => editor.page.getByRole('tree', { name: 'Runs' }).locator('.monaco-list-row', { hasText: name });
@@ -35,7 +35,7 @@ const hasEnded = (pid) => /^(Z|$)/.test(ps('stat', pid));
 test('the code lens starts a run whose curve grows, and the panel stops it', async () => {
   await editor.openFile('push.ident');
   await editor.page.locator('.codelens-decoration a', { hasText: 'Train' }).first().click();
-  await editor.pick('constrained');
+  await editor.pick('sparsity: constrained');
   await editor.page.getByText('How many edges?').waitFor();
   await editor.answer('Train', '3');
   panel = await editor.webview('[aria-label^="Loss terms"]');
@@ -91,7 +91,7 @@ test('a run from a terminal is listed, and can be compared', async () => {
   const comparison = await editor.webview('#summary table');
   expect((await comparison.locator('#summary tbody th').allTextContents()).sort()).toEqual([
     'baseline',
-    'push-constrained-0',
+    'push-sparsity-constrained-0',
   ]);
 });
 

@@ -69,6 +69,7 @@ test('hints and lenses give the verdict', async () => {
   expect(await ask('codeLens', 'latent x\nobserve o = x')).toMatchObject([
     { command: { command: 'untangle.showAnalysis' } },
   ]);
+  expect((await ask('codeLens', 'latent x, y\nobserve o = [x, y]'))[0].command.command).toBe('untangle.train');
   expect(await ask('inlayHint', `${ARM}ball ->`, { range: WHOLE })).toEqual([]);
 });
 

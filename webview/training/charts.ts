@@ -31,9 +31,10 @@ export class Charts {
       )}`.text;
       this.plots = charts.map((chart, i) => createPlot(chart, this.container.children[i].lastChild as HTMLElement));
     }
-    charts.forEach(({ title, series }, i) => {
+    charts.forEach(({ title, series, isLogarithmic }, i) => {
       const plot = this.plots[i];
-      const data = uPlot.join(series.map(({ steps, values }) => [[...steps], [...values]]));
+      const drawable = (value: number | null) => (isLogarithmic && value! <= 0 ? null : value);
+      const data = uPlot.join(series.map(({ steps, values }) => [[...steps], values.map(drawable)]));
       const { min = -Infinity, max = Infinity } = plot.scales.x;
       const isZoomed = plot.data[0].length > 1 && (min > plot.data[0][0] || max < plot.data[0].at(-1)!);
       plot.setData(data, !isZoomed);
@@ -42,18 +43,17 @@ export class Charts {
   }
 }
 
-function createPlot({ series }: Chart, element: HTMLElement): uPlot {
+function createPlot({ series, isLogarithmic }: Chart, element: HTMLElement): uPlot {
   const axis: uPlot.Axis = {
     stroke: () => themed('muted'),
     font: `11px ${getComputedStyle(document.body).fontFamily}`,
     grid: { stroke: () => themed('surface'), width: 1 },
     ticks: { show: false },
-    values: (_, ticks) =>
-      ticks.map((tick) => (Math.abs(tick) >= 1000 ? `${formatNumber(tick / 1000, 4)}k` : formatNumber(tick, 4))),
+    values: (_, ticks) => ticks.map(tickText),
   };
   const options: uPlot.Options = {
     ...sizeIn(element),
-    scales: { x: { time: false }, y: { range: usualRange } },
+    scales: { x: { time: false }, y: isLogarithmic ? { distr: 3 } : { range: usualRange } },
     axes: [
       { ...axis, size: 24 },
       { ...axis, size: 42, space: 26 },
@@ -64,6 +64,12 @@ function createPlot({ series }: Chart, element: HTMLElement): uPlot {
     cursor: { y: false, sync: { key: 'run' } },
   };
   return new uPlot(options, [[], ...series.map(() => [])], element);
+}
+
+/** A logarithmic axis has ticks without labels. */
+function tickText(tick: number | null): string {
+  if (tick === null) return '';
+  return Math.abs(tick) >= 1000 ? `${formatNumber(tick / 1000, 4)}k` : formatNumber(tick, 4);
 }
 
 /** Leaves out spikes that would flatten everything else. */

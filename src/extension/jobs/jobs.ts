@@ -12,6 +12,12 @@ export const JOBS = {
   async openArray(file: string) {
     await (await import('../../workspace/read-array.js')).readArray(file);
   },
+  /** Enough to tell which methods suit a data set. */
+  async outlineData(source: string) {
+    const { specs } = await (await import('../../learning/data/data-files.js')).locateData(source);
+    const { shape } = await (await import('../../workspace/read-array.js')).openArray(specs.x);
+    return { shape, hasActions: specs.a !== undefined };
+  },
   async score(request: ScoreRequest) {
     return (await import('../../workspace/score-files.js')).scoreFiles(request);
   },

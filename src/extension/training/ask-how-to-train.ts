@@ -2,8 +2,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { QuickPickItemKind, Uri, window, workspace, type QuickPickItem } from 'vscode';
+import type { Report } from '../../analysis/report.js';
 import { capitalised } from '../../analysis/wording.js';
-import { METHODS } from '../../learning/methods.js';
+import { METHODS, type EstimatorName, type Method } from '../../learning/methods.js';
+import { hasSlots, methodsForData, methodsForModel, type Offer } from '../../learning/suitable-methods.js';
+import { methodText } from '../../pictures/training/shown-run.js';
+import { runJob } from '../jobs/run-job.js';
 import { isModel } from '../language-client.js';
 import { folderOf } from '../prompts.js';
 
@@ -13,8 +17,33 @@ export interface TrainingPlan {
   readonly options: readonly string[];
 }
 
+interface Context {
+  readonly extensionUri: Uri;
+  /** Undefined if the model has not been checked yet. */
+  reportOn(model: Uri): Promise<Report | undefined>;
+  isTaken(folder: string): boolean;
+}
+
+interface Way {
+  readonly method: Method;
+  readonly estimator: EstimatorName;
+}
+
+type Item = QuickPickItem & { model?: Uri; way?: Way; isArchive?: boolean };
+
 const TITLE = 'Train';
-const OWN_DATA: (QuickPickItem & { isArchive?: boolean })[] = [
+const WHOLE = 'Type a whole number.';
+/** By the option that each answers. */
+const QUESTIONS = {
+  latents: { prompt: 'How many latents should be learned?', pattern: /^[1-9]\d*$/, hint: WHOLE },
+  slots: {
+    prompt: 'How many latents in each slot? Two objects with three each are 3, 3.',
+    pattern: /^[1-9]\d*([\s,]+[1-9]\d*)+$/,
+    hint: 'Type a whole number for each of two or more slots, such as 3, 3.',
+  },
+  edges: { prompt: 'How many edges? Leave it empty to choose from the data.', pattern: /^\d*$/, hint: WHOLE },
+};
+const OWN_DATA: Item[] = [
   { label: 'your own data', kind: QuickPickItemKind.Separator },
   { label: 'Data in a folder…', description: 'x.npy, with a.npy and z.npy if you have them', isArchive: false },
   { label: 'Data in one file…', description: '.npz or .safetensors with x, a and z', isArchive: true },
@@ -25,54 +54,84 @@ export function requireTrust(): void {
 }
 
 /** Undefined if the user backs out. Each run of a model and an estimator gets the next seed. */
-export async function askHowToTrain(
-  given: Uri | undefined,
-  isTaken: (folder: string) => boolean,
-): Promise<TrainingPlan | undefined> {
+export async function askHowToTrain(given: Uri | undefined, context: Context): Promise<TrainingPlan | undefined> {
   const active = window.activeTextEditor?.document;
   let model = given ?? (active && isModel(active) ? active.uri : undefined);
   let data: Uri | undefined;
-  let estimator: string | undefined;
-  while (!estimator) {
-    const source = model ?? data;
-    const items: (QuickPickItem & { model?: Uri; estimator?: string; isArchive?: boolean })[] = source
-      ? Object.entries(METHODS.sparsity.estimators).map(([name, { description: detail }]) => ({
-          label: name,
-          detail: capitalised(detail),
-          estimator: name,
-        }))
-      : (await workspace.findFiles('**/*.ident', '**/{node_modules,runs}/**'))
-          .map((uri) => ({ label: workspace.asRelativePath(uri), model: uri }))
-          .sort((a, b) => a.label.localeCompare(b.label));
+  let way: Way | undefined;
+  while (!way) {
+    const items = data
+      ? await waysForData(data, context)
+      : model
+        ? await waysForModel(model, context)
+        : await modelItems();
+    if (!items) return undefined;
     const subject = data ? nameOf(data) : model && `data simulated from ${nameOf(model)}`;
-    const placeHolder = subject ? `Which estimator, on ${subject}?` : 'Which model to simulate, or which data?';
-    const choice = await window.showQuickPick<(typeof items)[0]>(data ? items : [...items, ...OWN_DATA], {
-      title: TITLE,
-      placeHolder,
-    });
+    const placeHolder = subject ? `Which method, on ${subject}?` : 'Which model to simulate, or which data?';
+    const choice = await window.showQuickPick(data ? items : [...items, ...OWN_DATA], { title: TITLE, placeHolder });
     if (!choice) return undefined;
     if (choice.isArchive !== undefined && !(data = await askForData(choice.isArchive, model))) return undefined;
     model ??= choice.model;
-    estimator = choice.estimator;
+    way = choice.way;
   }
 
-  const latents = model ? '' : await askForCount('How many latents should be learned?', /^[1-9]\d*$/);
-  if (latents === undefined) return undefined;
-  const needsBudget = estimator === 'constrained';
-  const edges = needsBudget
-    ? await askForCount('How many edges? Leave it empty to choose from the data.', /^\d*$/)
-    : '';
-  if (edges === undefined || (model && !(model = await saved(model)))) return undefined;
+  const { method, estimator } = way;
+  const learnsSlots = METHODS[method].learns === 'slots';
+  const report = data && model && learnsSlots ? await context.reportOn(model) : undefined;
+  const knowsSizes = model !== undefined && (!report || hasSlots(report));
+  const answers: Record<string, string> = {};
+  const questions = {
+    latents: !learnsSlots && !model,
+    slots: learnsSlots && !knowsSizes,
+    edges: estimator === 'constrained',
+  };
+  for (const [name, question] of Object.entries(QUESTIONS)) {
+    const answer = questions[name as keyof typeof QUESTIONS] ? await ask(question) : '';
+    if (answer === undefined) return undefined;
+    answers[name] = answer.replace(/[\s,]+/g, ',');
+  }
+  if (model && !(model = await saved(model))) return undefined;
 
   const source = (data ?? model)!;
   const home = workspace.getWorkspaceFolder(source)?.uri ?? folderOf(source);
-  const folderFor = (seed: number) =>
-    path.join(home.fsPath, 'runs', `${path.parse(source.fsPath).name}-${estimator}-${seed}`);
+  const name = `${path.parse(source.fsPath).name}-${methodText(way).replace(': ', '-')}`;
+  const folderFor = (seed: number) => path.join(home.fsPath, 'runs', `${name}-${seed}`);
   let seed = 0;
-  while (existsSync(folderFor(seed)) || isTaken(folderFor(seed))) seed++;
-  const values = { out: folderFor(seed), estimator, seed: String(seed), data: data?.fsPath, latents, edges };
+  while (existsSync(folderFor(seed)) || context.isTaken(folderFor(seed))) seed++;
+  const values = { out: folderFor(seed), method, estimator, seed: String(seed), data: data?.fsPath, ...answers };
   const options = Object.entries(values).flatMap(([name, value]) => (value ? [`--${name}`, value] : []));
   return { folder: values.out, options: model ? [model.fsPath, ...options] : options };
+}
+
+async function modelItems(): Promise<Item[]> {
+  const files = await workspace.findFiles('**/*.ident', '**/{node_modules,runs}/**');
+  return files
+    .map((uri) => ({ label: workspace.asRelativePath(uri), model: uri }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+}
+
+async function waysForModel(model: Uri, context: Context): Promise<Item[]> {
+  const report = await context.reportOn(model);
+  const offers = report ? methodsForModel(report) : [];
+  // Where the analysis cannot tell, `untangle train` says what is wrong.
+  return wayItems(offers.length > 0 ? offers : Object.keys(METHODS).map((method) => ({ method: method as Method })));
+}
+
+async function waysForData(data: Uri, { extensionUri }: Context): Promise<Item[] | undefined> {
+  const answer = await runJob(extensionUri, `Reading ${nameOf(data)}`, 'outlineData', data.fsPath);
+  if (answer && 'question' in answer) throw new Error(answer.question.message);
+  return answer && wayItems(methodsForData(answer.output));
+}
+
+function wayItems(offers: readonly Offer[]): Item[] {
+  return offers.flatMap(({ method, doubt }) =>
+    Object.entries(METHODS[method].estimators).map(([name, { description }]) => {
+      const way = { method, estimator: name as EstimatorName };
+      const detail =
+        name === 'fast' ? `Learns ${METHODS[method].description}: ${description}` : capitalised(description);
+      return { label: methodText(way), description: doubt && `$(warning) ${doubt}`, detail, way };
+    }),
+  );
 }
 
 async function askForData(isArchive: boolean, model: Uri | undefined): Promise<Uri | undefined> {
@@ -82,8 +141,8 @@ async function askForData(isArchive: boolean, model: Uri | undefined): Promise<U
   return (await window.showOpenDialog({ title: 'Data to Train On', defaultUri: folderOf(model), ...kind }))?.[0];
 }
 
-async function askForCount(prompt: string, pattern: RegExp): Promise<string | undefined> {
-  const validateInput = (text: string) => (pattern.test(text.trim()) ? undefined : 'Type a whole number.');
+async function ask({ prompt, pattern, hint }: (typeof QUESTIONS)['slots']): Promise<string | undefined> {
+  const validateInput = (text: string) => (pattern.test(text.trim()) ? undefined : hint);
   return (await window.showInputBox({ title: TITLE, prompt, validateInput }))?.trim();
 }
 

@@ -2,13 +2,14 @@
 import { commands, Uri, window, type ExtensionContext } from 'vscode';
 import { uriOf, type Subject } from '../command-subject.js';
 import type { RunStatus } from '../../learning/runs/run-files.js';
+import type { Models } from '../models.js';
 import { showFailure } from '../prompts.js';
 import { askHowToTrain, requireTrust } from './ask-how-to-train.js';
 import { RunPanels } from './run-panels.js';
 import { createRunsView, runItem } from './runs-view.js';
 import { Runs } from './runs.js';
 
-export function registerTraining({ extensionUri, subscriptions }: ExtensionContext): void {
+export function registerTraining({ extensionUri, subscriptions }: ExtensionContext, models: Models): void {
   const runs = new Runs(extensionUri);
   const panels = new RunPanels(extensionUri, runs);
 
@@ -33,7 +34,11 @@ export function registerTraining({ extensionUri, subscriptions }: ExtensionConte
       requireTrust();
       // From the view's title, the argument is whichever run is selected there.
       const model = typeof subject === 'string' || subject instanceof Uri ? uriOf(subject) : undefined;
-      const plan = await askHowToTrain(model, (folder) => runs.isTraining(folder));
+      const plan = await askHowToTrain(model, {
+        extensionUri,
+        reportOn: async (uri) => (await models.fetchReport(uri).catch(() => undefined))?.report,
+        isTaken: (folder) => runs.isTraining(folder),
+      });
       if (!plan) return;
       runs.train(plan.folder, plan.options);
       panels.show([plan.folder]);

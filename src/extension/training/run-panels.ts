@@ -1,11 +1,13 @@
 import path from 'node:path';
 import { commands, Uri, ViewColumn, window, type Disposable, type WebviewPanel } from 'vscode';
-import { readCurves } from '../../learning/runs/read-run.js';
+import { slotsOf } from '../../learning/methods.js';
+import { readCurves, readViews } from '../../learning/runs/read-run.js';
 import { RUN_FILES } from '../../learning/runs/run-files.js';
 import type { ShownRun } from '../../pictures/training/shown-run.js';
 import { saveFigure } from '../export/save-figure.js';
 import { showFailure } from '../prompts.js';
 import { loadWebview } from '../webview-shell.js';
+import { DecoderProcess } from './decoder-process.js';
 import { RUN_COMMANDS, type HostMessage, type PanelMessage } from './panel-messages.js';
 import type { Runs } from './runs.js';
 
@@ -48,28 +50,38 @@ export class RunPanels implements Disposable {
   private adopt(panel: WebviewPanel, folders: readonly string[]): void {
     this.panels.set(panel, folders);
     panel.iconPath = Uri.joinPath(this.extensionUri, 'media', 'model-file.svg');
-    panel.onDidDispose(() => this.panels.delete(panel));
-    panel.webview.onDidReceiveMessage((message: PanelMessage) => this.receive(panel, message).catch(showFailure));
+    const answer = (message: HostMessage) => void panel.webview.postMessage(message);
+    const decoder = new DecoderProcess(this.extensionUri, folders[0], answer);
+    panel.onDidChangeViewState(() => panel.visible || decoder.stop());
+    panel.onDidDispose(() => {
+      this.panels.delete(panel);
+      decoder.stop();
+    });
+    panel.webview.onDidReceiveMessage((message: PanelMessage) =>
+      message.type === 'decode' ? decoder.decode(message.latents) : this.receive(panel, message).catch(showFailure),
+    );
     loadWebview(panel.webview, this.extensionUri, 'training');
   }
 
   /** A hidden panel has no page. It asks again with `ready` when it is next shown. */
   private update(panel: WebviewPanel): void {
     if (!panel.visible) return;
-    const message: HostMessage = { runs: this.panels.get(panel)!.map((folder) => this.shown(folder)) };
+    const folders = this.panels.get(panel)!;
+    const message: HostMessage = { runs: folders.map((folder) => this.shown(folder, folders.length === 1)) };
     void panel.webview.postMessage(message);
   }
 
-  private shown(folder: string): ShownRun {
+  private shown(folder: string, isAlone: boolean): ShownRun {
     const run = this.runs.get(folder);
+    const hasViews = isAlone && run.state?.status === 'finished' && slotsOf(run.state.record.settings);
     try {
-      return { ...run, curves: run.state ? readCurves(folder) : [] };
+      return { ...run, curves: run.state ? readCurves(folder) : [], views: hasViews ? readViews(folder) : undefined };
     } catch (error) {
       return { ...run, curves: [], error: (error as Error).message };
     }
   }
 
-  private async receive(panel: WebviewPanel, message: PanelMessage): Promise<unknown> {
+  private async receive(panel: WebviewPanel, message: Exclude<PanelMessage, { type: 'decode' }>): Promise<unknown> {
     const folders = this.panels.get(panel)!;
     if (message.type === 'ready') return this.update(panel);
     if (message.type === 'export') return saveFigure(message, Uri.file(folders[0]));

@@ -1,7 +1,7 @@
 import { Disposable, EventEmitter, ThemeColor, ThemeIcon, Uri, window, workspace, type TreeItem } from 'vscode';
 import { dataText, runVerdict, scoreTexts } from '../../learning/runs/run-words.js';
 import type { RunState } from '../../learning/runs/run-files.js';
-import { statusText, type ListedRun } from '../../pictures/training/shown-run.js';
+import { methodText, statusText, type ListedRun } from '../../pictures/training/shown-run.js';
 import { OUTCOME_ICONS } from '../verdict-label.js';
 import type { Runs } from './runs.js';
 
@@ -39,7 +39,7 @@ export function runItem({ folder, name, state }: ListedRun): TreeItem & { descri
     resourceUri: uri,
     label: name,
     description: describe(state!),
-    tooltip: [workspace.asRelativePath(uri), `${record.estimator} on ${dataText(record.data)}`, verdict?.headline]
+    tooltip: [workspace.asRelativePath(uri), `${methodText(record)} on ${dataText(record.data)}`, verdict?.headline]
       .join('\n')
       .trim(),
     iconPath: look
@@ -54,7 +54,7 @@ export function runItem({ folder, name, state }: ListedRun): TreeItem & { descri
 function describe(state: RunState): string {
   const { result } = state;
   if (result?.status !== 'finished' || !result.fit.good || !result.scores) return statusText(state);
-  const { shd, rCon, mcc } = result.scores;
-  const scores = scoreTexts(rCon === null ? { mcc } : { rCon, shd });
+  const { shd, rCon, mcc, slots } = result.scores;
+  const scores = scoreTexts(slots ? { slots } : rCon === null ? { mcc } : { rCon, shd });
   return scores.map((score) => score.join(' ')).join(' · ');
 }

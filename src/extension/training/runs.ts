@@ -15,6 +15,7 @@ export class Runs implements Disposable {
   private readonly processes = new Map<string, TrainingProcess>();
   /** Why the last process of a run ended early. */
   private readonly failures = new Map<string, string>();
+  private readonly notes = new Map<string, readonly string[]>();
   private readonly changed = new EventEmitter<string>();
   readonly onChange = this.changed.event;
   private readonly subscriptions: Disposable[] = [this.changed];
@@ -40,7 +41,11 @@ export class Runs implements Disposable {
 
   train(folder: string, options: readonly string[]): void {
     if (this.isTraining(folder)) return;
-    const process = startTraining(this.extensionUri, options, (failure) => {
+    const onNotes = (notes: readonly string[]) => {
+      this.notes.set(folder, notes);
+      this.refresh(folder);
+    };
+    const process = startTraining(this.extensionUri, options, onNotes, (failure) => {
       this.processes.delete(folder);
       if (failure) this.failures.set(folder, failure);
       if (failure) showFailure(`${path.basename(folder)}: ${failure}`);
@@ -48,6 +53,7 @@ export class Runs implements Disposable {
     });
     this.processes.set(folder, process);
     this.failures.delete(folder);
+    this.notes.delete(folder);
     this.refresh(folder);
   }
 
@@ -85,7 +91,12 @@ export class Runs implements Disposable {
   }
 
   private refresh(folder: string): ListedRun {
-    const base = { folder, name: path.basename(folder), error: this.failures.get(folder) };
+    const base = {
+      folder,
+      name: path.basename(folder),
+      error: this.failures.get(folder),
+      notes: this.notes.get(folder),
+    };
     let run: ListedRun;
     try {
       const state = readRun(folder);

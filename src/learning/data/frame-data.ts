@@ -106,7 +106,7 @@ function truthOf(z: NamedArray, frameShape: readonly number[], hint: string) {
   return { shape: [elementCount(frameShape), elementCount(rest)], data: z.data, columnNames: z.columnNames };
 }
 
-function channelsLast(frames: Float32Array, observed: number, channels: number): Float32Array {
+export function channelsLast(frames: Float32Array, observed: number, channels: number): Float32Array {
   const [turned, pixels] = [new Float32Array(frames.length), observed / channels];
   for (let start = 0, from = 0; start < frames.length; start += observed) {
     for (let channel = 0; channel < channels; channel++) {

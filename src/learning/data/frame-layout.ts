@@ -14,7 +14,7 @@ export interface FrameLayout {
 }
 
 /** A smaller table of numbers, such as 20 outputs for each of 5 slots, is not taken for an image unless it must be. */
-const LEAST_SIDE = 8;
+export const LEAST_SIDE = 8;
 
 export function imageOfModel(model: Model | undefined): ImageLayout | undefined {
   const image = model?.generator && imageOf(model.generator);

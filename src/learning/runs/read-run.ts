@@ -5,6 +5,7 @@ import { InputError } from '../../model/input-error.js';
 import { RUN_FILES, RUN_FORMAT, RUN_VERSION } from './run-files.js';
 import type { CurvePoint, RunProgress, RunRecord, RunResult, RunState } from './run-files.js';
 import { isLocked } from './run-lock.js';
+import type { SavedViews } from './views/views.js';
 
 export function readRun(folder: string): RunState {
   const record = readJson<RunRecord>(folder, RUN_FILES.record);
@@ -24,6 +25,18 @@ export function readCurves(folder: string): CurvePoint[] {
   // What follows the last line break is still being written, or was cut off.
   const lines = readText(folder, RUN_FILES.curves)?.split('\n').slice(0, -1) ?? [];
   return lines.map((line) => parse<CurvePoint>(line, folder, RUN_FILES.curves));
+}
+
+/** Of a finished slot run. The run stands without them, so what keeps them from being read is not an error. */
+export function readViews(folder: string): SavedViews {
+  try {
+    const views = readJson<SavedViews>(folder, RUN_FILES.views);
+    if (views === undefined) return { failure: `The run's folder has no ${RUN_FILES.views}.` };
+    if (!views || !('failure' in views || views.examples?.length)) throw damaged(folder, RUN_FILES.views);
+    return views;
+  } catch (error) {
+    return { failure: (error as Error).message };
+  }
 }
 
 export function holdsRun(folder: string): boolean {

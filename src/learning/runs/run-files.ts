@@ -27,6 +27,7 @@ export const RUN_FILES = {
   encoder: 'encoder.onnx',
   decoder: 'decoder.onnx',
   parts: 'parts.onnx',
+  views: 'views.json',
   learnedModel: 'learned.ident',
   result: 'result.json',
 } as const;

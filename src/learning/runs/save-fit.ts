@@ -8,7 +8,7 @@ import { RUN_FILES, type Finished } from './run-files.js';
 import { runScores } from './run-scores.js';
 import { taskOf } from './tasks/choose-task.js';
 
-export function saveFit(run: OpenRun, fit: Fit): Finished {
+export async function saveFit(run: OpenRun, fit: Fit): Promise<Finished> {
   const { latents, quality, networks } = fit;
   if (firstNotFinite(latents) !== undefined) {
     throw new Divergence('The learned latents are not all finite. Look for extreme outliers, or try another seed.');
@@ -22,7 +22,7 @@ export function saveFit(run: OpenRun, fit: Fit): Finished {
   return {
     status: 'finished',
     fit: { good: quality.problems.length === 0, ...quality },
-    graph: taskOf(record.method).save(run, fit),
+    graph: await taskOf(record.method).save(run, fit),
     scores: runScores(run, latents, fit),
     networks: networks.note,
   };

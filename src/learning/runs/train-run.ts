@@ -21,7 +21,7 @@ export async function trainRun(run: OpenRun, watching: Watching, isNew: boolean)
     let outcome: Finished | Diverged;
     try {
       const estimate = await loadEstimator(method, estimator);
-      outcome = saveFit(run, await estimate(run.data.input, settings, monitor.observe, resumed));
+      outcome = await saveFit(run, await estimate(run.data.input, settings, monitor.observe, resumed));
     } catch (error) {
       if (error instanceof Stopped) return undefined;
       if (error instanceof InputError && isNew && !monitor.hasBegun) discardRun(run);

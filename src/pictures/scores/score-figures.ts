@@ -34,7 +34,7 @@ export function scoreFigures(scores: Scores | RunsScores): Figure[] {
   ].flatMap((each) => each ?? []);
 }
 
-function slotFigure({ variant, names, r2, matching }: SlotScores): Figure {
+export function slotFigure({ variant, names, r2, matching }: SlotScores): Figure {
   const matches = matching.map((slot, row) => ({ row, column: slot - 1 }));
   return figure(
     'slots',

@@ -1,24 +1,31 @@
-import { durationText, runVerdict, SCORE_NAMES, scoreTexts } from '../../learning/runs/run-words.js';
-import { markup, type Markup } from '../markup.js';
+import { slotsOf } from '../../learning/methods.js';
+import type { Finished, RunResult, RunState } from '../../learning/runs/run-files.js';
+import { durationText, runVerdict, scoreTexts } from '../../learning/runs/run-words.js';
+import type { Figure } from '../figure.js';
+import { formatNumber, markup, type Markup } from '../markup.js';
+import { slotFigure } from '../scores/score-figures.js';
 import { comparisonCharts } from './curve-charts.js';
 import { learnedFigure } from './graph-figures.js';
 import type { Page } from './run-page.js';
-import { statusText, type ShownRun } from './shown-run.js';
+import { methodText, slotScoresOf, statusText, type ShownRun } from './shown-run.js';
 
 export function comparisonPage(runs: readonly ShownRun[]): Page {
-  const scores = runs.map(
-    ({ state }) => new Map(scoreTexts((state?.result?.status === 'finished' && state.result.scores) || {})),
-  );
-  const scoreNames = Object.values(SCORE_NAMES).filter((name) => scores.some((known) => known.has(name)));
+  const scores = runs.map(({ state }) => new Map(state?.result?.status === 'finished' ? figuresOf(state.result) : []));
+  const scoreNames = [...new Set(scores.flatMap((known) => [...known.keys()]))];
   const dataSets = new Set(runs.flatMap(({ state }) => state?.record.data.fingerprints.x ?? []));
-  const figures = runs.flatMap(({ name, state }, i) => {
-    const figure = state && learnedFigure(state);
-    return figure ? { ...figure, id: `${figure.id}-${i + 1}`, title: name, caption: figure.title } : [];
+  const ofEach = (draw: (state: RunState) => Figure | undefined) =>
+    runs.flatMap(({ name, state }, i) => {
+      const figure = state && draw(state);
+      return figure ? { ...figure, id: `${figure.id}-${i + 1}`, title: name, caption: figure.title } : [];
+    });
+  const slots = ofEach((state) => {
+    const scores = slotScoresOf(state);
+    return scores && slotFigure(scores);
   });
   return {
     heading: markup`<div class="toolbar"><h1>Comparison of ${runs.length} runs</h1></div>
       <p class="muted lead">${dataSets.size > 1 ? 'They were not all' : 'All were'} trained on the same data.</p>`,
-    summary: markup`<div class="scrolling"><table><thead><tr><th>Run</th><th>Estimator</th><th>Result</th>${[
+    summary: markup`<div class="scrolling"><table><thead><tr><th>Run</th><th>Method</th><th>Result</th>${[
       'Seed',
       ...scoreNames,
       'Time',
@@ -30,11 +37,23 @@ export function comparisonPage(runs: readonly ShownRun[]): Page {
           scoreNames.map((name) => scores[i].get(name)),
         ),
       )}</tbody></table></div>`,
-    sections: [{ title: 'Graphs', figures }],
+    sections: [
+      { title: 'Graphs', figures: ofEach(learnedFigure) },
+      { title: 'Slots', figures: slots },
+    ],
     charts: comparisonCharts(runs),
     details: markup``,
     isFinal: true,
   };
+}
+
+/** Slot runs without true latents can still be compared by what they minimise. */
+function figuresOf({ scores, fit, settings }: RunResult & Finished): [string, string][] {
+  const measures = slotsOf(settings)
+    ? Object.entries({ RMSE: fit.measures.rmse, Contrast: fit.measures.contrast })
+    : [];
+  const known = measures.filter(([, value]) => value !== undefined);
+  return [...scoreTexts(scores ?? {}), ...known.map(([name, value]): [string, string] => [name, formatNumber(value)])];
 }
 
 function row({ name, state, error }: ShownRun, position: number, scores: (string | undefined)[]): Markup {
@@ -42,7 +61,7 @@ function row({ name, state, error }: ShownRun, position: number, scores: (string
   const numbers = [state && String(state.record.settings.seed), ...scores, seconds && durationText(seconds)];
   const verdict = state?.result && runVerdict(state.result);
   return markup`<tr><th><button class="link" data-command="openRun" data-run="${position}">${name}</button></th>
-    <td>${state?.record.estimator}</td>
+    <td>${state && methodText(state.record)}</td>
     <td class="result ${verdict?.outcome}" title="${verdict?.headline}">${state ? statusText(state) : error}</td>
     ${numbers.map((value) => markup`<td class="number">${value || '–'}</td>`)}</tr>`;
 }

@@ -1,12 +1,14 @@
 // Which curves go into which chart. The panel draws them.
 import { capitalised } from '../../analysis/wording.js';
 import type { CurvePoint } from '../../learning/runs/run-files.js';
-import { SCORE_NAMES } from '../../learning/runs/run-words.js';
+import { scoreNamesOf } from '../../learning/runs/run-words.js';
 import type { ShownRun } from './shown-run.js';
 
 export interface Chart {
   readonly title: string;
   readonly series: readonly Series[];
+  /** For terms that are positive, and fall by orders of magnitude. */
+  readonly isLogarithmic?: boolean;
 }
 
 export interface Series {
@@ -21,17 +23,18 @@ export interface Series {
 const CHART_OF: Readonly<Record<string, string>> = { edges: 'Edges', budget: 'Edges', multiplier: 'Multiplier' };
 const [LOSS, SCORES] = ['Loss terms', 'Scores against the truth'];
 
-export function runCharts({ curves }: ShownRun): Chart[] {
-  const all = curvesOf(curves);
+export function runCharts(run: ShownRun): Chart[] {
+  const all = curvesOf(run);
   return [LOSS, 'Edges', 'Multiplier', SCORES].flatMap((title) => {
     const series = all.filter(({ chart }) => chart === title).map((curve, style) => ({ ...curve, style }));
-    return series.length > 0 ? { title, series } : [];
+    const isLogarithmic = title === LOSS && run.state?.record.method !== 'sparsity';
+    return series.length > 0 ? { title, series, isLogarithmic } : [];
   });
 }
 
 /** A chart for each curve that several runs have, with a line for each run. */
 export function comparisonCharts(runs: readonly ShownRun[]): Chart[] {
-  const all = runs.flatMap(({ name, curves }, style) => curvesOf(curves).map((curve) => ({ ...curve, name, style })));
+  const all = runs.flatMap((run, style) => curvesOf(run).map((curve) => ({ ...curve, name: run.name, style })));
   const labels = new Set(
     all.toSorted((a, b) => +(b.chart === SCORES) - +(a.chart === SCORES)).map(({ label }) => label),
   );
@@ -41,7 +44,7 @@ export function comparisonCharts(runs: readonly ShownRun[]): Chart[] {
   });
 }
 
-function curvesOf(points: readonly CurvePoint[]) {
+function curvesOf({ curves: points, state }: ShownRun) {
   // A chart takes one value a step.
   const distinct = (list: readonly CurvePoint[]) => list.filter(({ step }, i) => step !== list[i + 1]?.step);
   const [measured, scored] = [distinct(points), distinct(points.filter(({ scores }) => scores))];
@@ -61,7 +64,7 @@ function curvesOf(points: readonly CurvePoint[]) {
     ...[...names].map((name) =>
       curve(CHART_OF[name] ?? LOSS, name === 'kl' ? 'KL' : name, measured, (p) => p.values[name]),
     ),
-    ...Object.entries(SCORE_NAMES)
+    ...Object.entries(state ? scoreNamesOf(state.record) : {})
       .filter(([key]) => scored.some(({ scores }) => key in scores!))
       .map(([key, label]) => curve(SCORES, label, scored, (point) => point.scores![key])),
   ];

@@ -1,6 +1,7 @@
 // The verdicts shown in the text itself: inlay hints on latents, and lenses above the model.
 import type { CodeLens, InlayHint } from 'vscode-languageserver';
 import { ofKind } from '../../language/syntax/tree.js';
+import { methodsForModel } from '../../learning/suitable-methods.js';
 import type { Span } from '../../model/model.js';
 import type { Revision } from '../revision.js';
 import type { Checked } from '../worker/jobs.js';
@@ -32,11 +33,12 @@ export function codeLenses(revision: Revision, { report, pending }: Checked, wit
   // A title may name an icon as $(name), which a quoted name must not.
   const verdict = pending && report.outcome === 'unknown' ? 'Checking…' : report.headline.replaceAll('$(', '$\u200b(');
   const graph = withCommands && !report.broken ? report.sparsity : null;
+  const canTrain = withCommands && !report.broken && methodsForModel(report).length > 0;
   const isMixed = graph && graph.guarantee.identified.length < graph.latents.length;
   // The verdict comes last, because it can be wider than the editor.
   return [
     ...(isMixed ? [lens('Design interventions', 'untangle.designInterventions')] : []),
-    ...(graph ? [lens('Train', 'untangle.train')] : []),
+    ...(canTrain ? [lens('Train', 'untangle.train')] : []),
     lens(verdict, 'untangle.showAnalysis'),
   ];
 }

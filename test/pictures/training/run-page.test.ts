@@ -62,7 +62,7 @@ test('a poor fit shows no learned graph and offers no analysis', () => {
 });
 
 test('curves go to their charts, with gaps where a stage lacks them', () => {
-  const charts = runCharts({ curves: CURVES }).map(({ title, series }) => [
+  const charts = runCharts({ curves: CURVES, state: finished({}) }).map(({ title, series }) => [
     title,
     series.map(({ label, values }) => [label, values]),
   ]);

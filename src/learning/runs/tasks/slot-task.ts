@@ -15,9 +15,11 @@ import { modelOfText } from '../../load-model.js';
 import { METHODS, slotsOf, type Method } from '../../methods.js';
 import { simulateLatents } from '../../simulation/simulate.js';
 import { PUBLISHED_RECIPE } from '../../slots/contrast/recipe.js';
+import type { Frames } from '../../slots/slot-estimator.js';
 import { writeWhole } from '../../write-whole.js';
 import { checkOptions, commonSettings, requireFewLatents, usage, type RunRequest } from '../request.js';
 import { RUN_FILES, type RunRecord } from '../run-files.js';
+import { saveViews } from '../views/save-views.js';
 import { dataSeedOf, noteUnused, requireAsDeclared, simulatedArrays, simulationOptions } from './get-data.js';
 import { learnedSlotModel } from './learned-slot-model.js';
 import type { Prepared, Task } from './task.js';
@@ -76,9 +78,11 @@ export const slotTask: Task = {
 
   scoreOptions: ({ settings, trueSlots }) => ({ slots: slotOptions(slotsOf(settings)!, trueSlots!) }),
 
-  save({ folder, record }, { networks, latents }) {
+  async save({ folder, record, data, model }, { networks, latents }) {
     if (networks.parts) writeWhole(path.join(folder, RUN_FILES.parts), networks.parts);
     writeWhole(path.join(folder, RUN_FILES.learnedModel), learnedSlotModel(record, latents));
+    const [frames, slots] = [data.input as Frames, slotsOf(record.settings)!];
+    await saveViews(folder, { frames, slots, latents, networks, model });
     return null;
   },
 };

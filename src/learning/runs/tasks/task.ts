@@ -17,7 +17,7 @@ export interface Task {
   /** `fit` is left out while training goes on. */
   scoreOptions(record: RunRecord, fit?: Fit): ScoreOptions;
   /** Writes the files that only this kind of run has. */
-  save(run: OpenRun, fit: Fit): GraphResult | null;
+  save(run: OpenRun, fit: Fit): GraphResult | null | Promise<null>;
 }
 
 export interface Prepared extends Pick<RunRecord, 'method' | 'settings' | 'actions' | 'trueSlots'> {
