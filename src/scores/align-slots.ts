@@ -44,7 +44,11 @@ export function alignSlots(trueSlots: readonly Slot[], learnedSlots: readonly Sl
 /** A slot's column has the same meaning in every slot, so they are standardised together. */
 function onOneScale(slots: readonly Slot[]): Slot[] {
   const rows = slots[0][0].length;
-  const pooled = slots[0].map((_, k) => standardised(Float64Array.from(slots.flatMap((slot) => [...slot[k]]))));
+  const pooled = slots[0].map((_, k) => {
+    const column = new Float64Array(slots.length * rows);
+    slots.forEach((slot, i) => column.set(slot[k], i * rows));
+    return standardised(column);
+  });
   return slots.map((_, i) => pooled.map((column) => column.subarray(i * rows, (i + 1) * rows)));
 }
 

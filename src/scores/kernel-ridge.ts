@@ -1,5 +1,6 @@
 import { range } from '../math/partition.js';
 import { Random } from '../math/random.js';
+import { kernelSeries, type KernelFactor } from './kernel-series.js';
 import {
   addColumnProducts,
   addCombinations,
@@ -29,7 +30,7 @@ export class KernelRidge {
   private readonly dimension: number;
   /** Row by row, scaled so that γ is 1. */
   private readonly points: Float64Array;
-  private readonly factor: Float64Array[] = [];
+  private readonly factor: Float64Array[];
   /** The Cholesky factor of LᵀL + ridge, over the fitted rows. */
   private readonly triangle: Float64Array[];
   private readonly isComplete: boolean;
@@ -45,13 +46,13 @@ export class KernelRidge {
     this.points = new Float64Array(rows * dimension).map(
       (_, at) => inputs[at % dimension][Math.floor(at / dimension)] / Math.sqrt(dimension),
     );
-    this.isComplete = this.factorise(workspace);
-    const [rank, width] = [this.factor.length, paddedWidth(this.factor.length)];
-    const gram = new Float64Array(width * width);
-    for (let from = 0; from < fitted; from += ROWS_AT_ONCE) {
-      addColumnProducts(workspace, rows, from, Math.min(fitted, from + ROWS_AT_ONCE), width, gram);
-    }
-    this.triangle = cholesky((i, j) => gram[i * width + j] + Number(i === j), rank, rank, 0)!;
+    // A small kernel is cheap to factorise almost whole, and each of its few held-out rows counts for much.
+    const enough = TRACE_LEFT * rows * Math.min(1, rows / 4000);
+    const series = kernelSeries(inputs, fitted, enough, workspace);
+    this.factor = series?.columns ?? [];
+    this.isComplete = series !== undefined || this.factorise(workspace, enough);
+    const [rank, gram] = [this.factor.length, series?.gram ?? this.gramOf(workspace)];
+    this.triangle = cholesky((i, j) => gram(i, j) + Number(i === j), rank, rank, 0)!;
   }
 
   /** The system gives memory only to the columns that get used. */
@@ -66,12 +67,10 @@ export class KernelRidge {
   }
 
   /** Randomly pivoted Cholesky: pivots are drawn by what the factor still lacks, so outliers do not use up the rank. */
-  private factorise(workspace: Float64Array): boolean {
+  private factorise(workspace: Float64Array, enough: number): boolean {
     const { rows, factor } = this;
     const random = new Random(0);
     const lacking = new Float64Array(rows).fill(1);
-    // A small kernel is cheap to factorise almost whole, and each of its few held-out rows counts for much.
-    const enough = TRACE_LEFT * rows * Math.min(1, rows / 4000);
     const place = (k: number) => workspace.subarray(k * rows, (k + 1) * rows);
     for (let trace = rows; trace > enough;) {
       const known = factor.length;
@@ -97,6 +96,16 @@ export class KernelRidge {
       });
     }
     return true;
+  }
+
+  private gramOf(workspace: Float64Array): KernelFactor['gram'] {
+    const { rows, fitted } = this;
+    const width = paddedWidth(this.factor.length);
+    const gram = new Float64Array(width * width);
+    for (let from = 0; from < fitted; from += ROWS_AT_ONCE) {
+      addColumnProducts(workspace, rows, from, Math.min(fitted, from + ROWS_AT_ONCE), width, gram);
+    }
+    return (i, j) => gram[i * width + j];
   }
 
   private kernelRow(row: number, into: Float64Array, count: number): Float64Array {
