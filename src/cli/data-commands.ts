@@ -3,6 +3,7 @@ import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import type { ScoreRequest } from '../workspace/score-files.js';
 import { slotSizes } from './arguments.js';
 import { addGraphOptions } from './graph-options.js';
+import { setOption } from './set-option.js';
 
 export function addDataCommands(program: Command): void {
   const importCommand = program
@@ -21,8 +22,9 @@ export function addDataCommands(program: Command): void {
     .command('score')
     .description('score a learned representation against the true latents, or runs against each other')
     .option('--truth <array>', 'the true latents, one sample a row: .npy, file.npz:key, .safetensors or CSV')
-    .requiredOption('--learned <array...>', "the learned latents or a run's folder; several give UDR")
+    .requiredOption('--learned <array...>', "the learned latents or a run's folder, which knows its truth and slots; several give UDR")
     .option('--model <file>', 'a model or graph file, for R_con and the predicted mask')
+    .addOption(setOption())
     .option('--learned-time <file>', 'the learned time graph, row = child, for SHD')
     .option('--learned-action <file>', 'the learned action graph, row = child, for SHD')
     .option('--slots <sizes>', "the learned slots' sizes, such as 3,3, for SIS", slotSizes)
@@ -34,7 +36,8 @@ export function addDataCommands(program: Command): void {
     .option('--json', 'print the scores and their matrices as JSON')
     .action(async (options: ScoreRequest & { json?: boolean }) => {
       const { scoreFiles } = await import('../workspace/score-files.js');
-      const scores = await scoreFiles(options);
+      const { withRunDefaults } = await import('../learning/runs/score-request.js');
+      const scores = await scoreFiles(await withRunDefaults(options));
       console.log(options.json ? JSON.stringify(scores) : (await import('./score-text.js')).scoreText(scores));
     });
   addGraphOptions(scoreCommand);

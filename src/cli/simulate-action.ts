@@ -4,6 +4,7 @@ import { writeData, writtenFiles } from '../learning/data/data-files.js';
 import { loadModel, type LoadOptions } from '../learning/load-model.js';
 import { simulate, type SimulationOptions } from '../learning/simulation/simulate.js';
 import { InputError } from '../model/input-error.js';
+import { explainedIfFull } from './full-disk.js';
 import { paragraph } from './terminal.js';
 
 export interface SimulateOptions extends SimulationOptions, LoadOptions {
@@ -20,7 +21,11 @@ export async function simulateAction(file: string, options: SimulateOptions): Pr
   }
   const source = await loadModel(file, options);
   const simulation = simulate(source.model, options);
-  writeData(out, simulation.arrays);
+  try {
+    writeData(out, simulation.arrays);
+  } catch (error) {
+    throw explainedIfFull(error, out, 'simulate again.');
+  }
 
   const notes = [...source.notes, ...simulation.notes];
   const shapes = Object.entries(simulation.arrays).map(([name, { shape }]) => [name, shape] as const);

@@ -1,16 +1,14 @@
-import { listed } from '../analysis/wording.js';
-import { slotsOf } from '../learning/methods.js';
 import { checkEngine } from '../learning/engine/engine.js';
 import { createRun, type OpenRun } from '../learning/runs/create-run.js';
-import { readRun } from '../learning/runs/read-run.js';
+import { holdsRun, readRun } from '../learning/runs/read-run.js';
 import { reopenRun } from '../learning/runs/reopen-run.js';
 import { flagOf, type RunRequest } from '../learning/runs/request.js';
 import { STOPPED_STATUS, type RunResult } from '../learning/runs/run-files.js';
-import { dataText } from '../learning/runs/run-words.js';
 import { trainRun } from '../learning/runs/train-run.js';
 import { InputError } from '../model/input-error.js';
+import { explainedIfFull } from './full-disk.js';
 import { paragraph } from './terminal.js';
-import { ProgressLine, resultText } from './train-output.js';
+import { openingText, ProgressLine, resultText } from './train-output.js';
 
 export interface TrainOptions extends Omit<RunRequest, 'file'> {
   readonly out?: string;
@@ -28,6 +26,15 @@ const GRACE_MS = 3000;
 export async function trainAction(file: string | undefined, options: TrainOptions, given: string[]): Promise<void> {
   const folder = options.resume ?? options.out;
   if (!folder) throw new InputError('Name a folder for the run with --out, or one to --resume.', 'usage');
+  try {
+    await startOrResume(folder, file, options, given);
+  } catch (error) {
+    const next = holdsRun(folder) ? `continue with: untangle train --resume ${folder}` : 'start again.';
+    throw explainedIfFull(error, folder, next);
+  }
+}
+
+async function startOrResume(folder: string, file: string | undefined, options: TrainOptions, given: string[]) {
   const note = (text: string) => console.error(paragraph('note: ', text));
   let result: RunResult | undefined;
   if (options.resume) {
@@ -64,15 +71,7 @@ async function train(run: OpenRun, { resume, checkpointEvery }: TrainOptions): P
   // Nobody may be reading any more, which is no reason to lose the run.
   process.stderr.on('error', () => undefined);
 
-  const { method, estimator, settings, data } = run.record;
-  const slots = slotsOf(settings);
-  const aim = `${slots ? `slots of sizes ${listed(slots.map(String))}` : 'a graph'} by the ${method} method`;
-  console.error(
-    paragraph(
-      '',
-      `${resume ? 'Resuming: learning' : 'Learning'} ${aim} (${estimator} estimator), from ${dataText(data)}.`,
-    ),
-  );
+  console.error(openingText(run.record, resume !== undefined));
   const line = new ProgressLine();
   try {
     return await trainRun(

@@ -1,8 +1,8 @@
 // A run in the terminal: progress on standard error, and the result as text.
 import path from 'node:path';
 import { slotsOf } from '../learning/methods.js';
-import { RUN_FILES, type Finished, type RunProgress, type RunResult } from '../learning/runs/run-files.js';
-import { durationText, progressText, runVerdict, scoreTexts } from '../learning/runs/run-words.js';
+import { RUN_FILES, type Finished, type RunProgress, type RunRecord, type RunResult } from '../learning/runs/run-files.js';
+import { dataText, durationText, progressText, runVerdict, scoreTexts } from '../learning/runs/run-words.js';
 import { colours, paragraph } from './terminal.js';
 
 const PAINT = { good: colours.green, partial: colours.yellow, bad: colours.red, unknown: String };
@@ -29,9 +29,18 @@ export class ProgressLine {
   }
 }
 
+/** Names the method, which may have been chosen for the user. */
+export function openingText({ method, estimator, settings, data }: RunRecord, isResumed: boolean): string {
+  const slots = slotsOf(settings);
+  const aim = slots ? `${slots.length} slots (${slots.join(', ')})` : 'a graph';
+  const how = `--method ${method} --estimator ${estimator}`;
+  return `${isResumed ? 'Resuming: learning' : 'Learning'} ${aim} with ${how}, from ${dataText(data)}.`;
+}
+
 export function resultText(result: RunResult & Finished, folder: string): string {
   const { outcome, headline, details } = runVerdict(result);
-  const scores = scoreTexts(result.scores ?? {}).map((score) => score.join(' '));
+  // The verdict on slots already gives their one score.
+  const scores = scoreTexts(result.scores?.slots ? {} : (result.scores ?? {})).map((score) => score.join(' '));
   const learned = path.join(folder, RUN_FILES.learnedModel);
   return [
     colours.bold(PAINT[outcome](headline)),

@@ -13,6 +13,8 @@ export interface SlotRequest {
   readonly trueSlots?: readonly number[];
   /** The true slots are objects of one kind, in no fixed order: SIS* in place of SIS. A model shows this by itself. */
   readonly interchangeable?: boolean;
+  /** As a run has recorded them, in place of the last two. */
+  readonly knownSlots?: TrueSlots;
 }
 
 export interface TrueSlots {
@@ -70,7 +72,7 @@ export function chooseSlots(
   const { slots } = request;
   if (!slots) return undefined;
   cover(learned, slots, '');
-  return slotOptions(slots, chooseTrueSlots({ ...request, slots }, truth, model));
+  return slotOptions(slots, request.knownSlots ?? chooseTrueSlots({ ...request, slots }, truth, model));
 }
 
 function numbered(slots: readonly number[][]) {

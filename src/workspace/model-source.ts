@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { MEBIBYTE, textOf } from '../formats/byte-source.js';
 import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { setParams, type ParamValues } from '../language/set-params.js';
@@ -20,10 +22,15 @@ export const MAX_MODEL_BYTES = 64 * MEBIBYTE;
 
 /** A model file's text, or the model that is equivalent to a graph file. */
 export async function readModelSource(path: string, options: SourceOptions = {}): Promise<ModelSource> {
-  const { text, notes } = isGraphFile(path)
+  const { text, notes } = isGraphFile(path) && !isModelOfRun(path)
     ? await readGraphFile(path, options)
     : { text: withFile(path, path, (source) => textOf(source, MAX_MODEL_BYTES)), notes: [] };
   return { text: setParams(text, options.set ?? {}), notes };
+}
+
+/** A run keeps its model under a name that is otherwise a graph file's. */
+function isModelOfRun(path: string): boolean {
+  return basename(path) === 'model.txt' && existsSync(join(dirname(path), 'run.json'));
 }
 
 /** The model that is equivalent to a graph file, whatever its name ends in. */

@@ -1,10 +1,10 @@
 import { totalmem } from 'node:os';
 import { locateArray } from '../formats/arrays/binary-array.js';
-import { readElements, readSomeElements } from '../formats/arrays/elements.js';
+import { readElements, readSomeElements, type LocatedArray } from '../formats/arrays/elements.js';
 import type { NumericArray, NumericData } from '../formats/arrays/numeric-array.js';
 import { MEBIBYTE, requireAtMost, textOf } from '../formats/byte-source.js';
 import { InputError } from '../model/input-error.js';
-import { openFile, splitKey, temporaryFile } from './open-file.js';
+import { openFile, splitKey, temporaryFile, type OpenFile } from './open-file.js';
 
 /** An array whose numbers may still lie on the disk. */
 export interface OpenArray {
@@ -25,11 +25,15 @@ const MAX_UNPACKED_BYTES = 64 * 1024 * MEBIBYTE;
 export async function readArray(spec: string): Promise<NumericArray> {
   const { path, key } = splitKey(spec);
   const file = openFile(path);
+  return readAndClose(file, spec, () => locateArray(file, key, MAX_ARRAY_BYTES));
+}
+
+async function readAndClose(file: OpenFile, spec: string, locate: () => LocatedArray | undefined) {
   try {
-    const located = locateArray(file, key, MAX_ARRAY_BYTES);
+    const located = locate();
     if (located) return readElements(located.source, located.stored, MAX_ARRAY_BYTES);
     const { readSamples } = await import('../formats/tables/samples.js');
-    return readSamples(textOf(file, MAX_TEXT_BYTES), path);
+    return readSamples(textOf(file, MAX_TEXT_BYTES), file.name);
   } catch (error) {
     if (!(error instanceof RangeError && /allocat/i.test(error.message))) throw error;
     throw new InputError(`There is not enough memory to read ${spec}.`);
@@ -44,8 +48,7 @@ export async function openArray(spec: string): Promise<OpenArray> {
   const file = openFile(path);
   const located = locateArray(file, key, MAX_ARRAY_BYTES);
   if (!located || located.source.size <= MAX_HELD_BYTES || located.stored.firstIndexFastest) {
-    file.close();
-    return arrayInMemory({ ...(await readArray(spec)), name: spec });
+    return arrayInMemory({ ...(await readAndClose(file, spec, () => located)), name: spec });
   }
   const { stored } = located;
   let { source } = located;

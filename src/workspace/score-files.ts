@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { elementCount } from '../formats/arrays/numeric-array.js';
-import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { InputError } from '../model/input-error.js';
 import { scoreAgreement } from '../scores/agreement.js';
 import type { Correlation } from '../scores/linear-scores.js';
@@ -11,19 +10,22 @@ import { scoreRepresentation } from '../scores/score-representation.js';
 import type { ScoreResult, Scores } from '../scores/scores.js';
 import { chooseSlots, type SlotRequest } from '../scores/slot-request.js';
 import { summariseAgreement } from '../scores/summary.js';
+import type { SourceOptions } from './model-source.js';
 import { readArray } from './read-array.js';
 import type { TrueModel } from './true-model.js';
 
 /** An array in memory, its file (`file.npz:key` in an archive), or a folder that `simulate` or `train` wrote. */
 export type LatentsSource = Latents | string;
 
-export interface ScoreRequest extends GraphOptions, SlotRequest {
+export interface ScoreRequest extends SourceOptions, SlotRequest {
   /** May be left out where there are several runs. */
   readonly truth?: LatentsSource;
   /** Several runs give UDR. */
   readonly learned: LatentsSource | readonly LatentsSource[];
   /** A model or graph file, for R_con. */
   readonly model?: string;
+  /** Where the original of that model lies, with the files that it loads. */
+  readonly copyOf?: string;
   /** Files of the learned graphs, for SHD. A run's folder brings its own. */
   readonly learnedTime?: string;
   readonly learnedAction?: string;
@@ -37,7 +39,7 @@ export async function scoreFiles(request: ScoreRequest): Promise<ScoreResult> {
   const model =
     request.model === undefined
       ? undefined
-      : await (await import('./true-model.js')).readTrueModel(request.model, request);
+      : await (await import('./true-model.js')).readTrueModel(request.model, request, request.copyOf);
   const arrays: Latents[] = [];
   if (request.truth !== undefined)
     arrays.push(await readLatents(request.truth, 'z.npy', request.trueSlots ?? request.slots));
@@ -75,6 +77,7 @@ function checkRequest(request: ScoreRequest, runs: number): void {
       request.truth === undefined && (request.model ?? request.slots) !== undefined,
       '--model and --slots need --truth.',
     ],
+    [request.set !== undefined && request.model === undefined, "--set changes a model's params: add --model."],
     [hasGraphs && request.model === undefined, 'SHD compares with the true graph: add --model.'],
     [hasGraphs && runs > 1, 'A learned graph belongs to one run. To score several, give their folders.'],
     [
@@ -116,7 +119,8 @@ async function scoreRun(
     graphs: model.graphs,
     learnedGraphs,
   });
-  return { ...scores, notes: [...model.notes, ...ordered.notes, ...scores.notes] };
+  const noMask = model.graphs || scores.slots ? [] : [`${model.file} has no edges, so it predicts no mask and there is no R_con.`];
+  return { ...scores, notes: [...model.notes, ...noMask, ...ordered.notes, ...scores.notes] };
 }
 
 async function readLatents(

@@ -1,6 +1,5 @@
 // What scoring needs to know of a model.
 import { checkModel } from '../analysis/check.js';
-import type { GraphOptions } from '../formats/graphs/graph-options.js';
 import { readModel } from '../language/read-model.js';
 import { countOnes } from '../math/bit-matrix.js';
 import { InputError } from '../model/input-error.js';
@@ -8,7 +7,7 @@ import type { Model } from '../model/model.js';
 import { columnCount, type Latents } from '../scores/samples.js';
 import type { ScoreOptions } from '../scores/score-representation.js';
 import { diskFiles } from './disk-files.js';
-import { readModelSource } from './model-source.js';
+import { readModelSource, type SourceOptions } from './model-source.js';
 
 export interface TrueModel {
   readonly file: string;
@@ -19,9 +18,10 @@ export interface TrueModel {
   readonly notes: readonly string[];
 }
 
-export async function readTrueModel(file: string, options: GraphOptions): Promise<TrueModel> {
+/** The files that the model loads are looked for beside `liesAt`. */
+export async function readTrueModel(file: string, options: SourceOptions, liesAt = file): Promise<TrueModel> {
   const source = await readModelSource(file, options);
-  const { model, findings } = readModel(source.text, diskFiles(file));
+  const { model, findings } = readModel(source.text, diskFiles(liesAt));
   // The mask does not depend on the generator, whose analysis is slow, or on what the model claims.
   const dynamics = { ...model, generator: undefined, claims: [] };
   const { diagnostics, sparsity } = checkModel(source.text, { model: dynamics, findings }, { file });
@@ -29,8 +29,7 @@ export async function readTrueModel(file: string, options: GraphOptions): Promis
   if (error) throw new InputError(`${file}, line ${error.line}, column ${error.column}: ${error.message}`);
 
   const notes = [...source.notes];
-  if (!sparsity) notes.push(`${file} has no edges, so it predicts no mask and there is no R_con.`);
-  else if (countOnes(sparsity.guarantee.mask) > countOnes(sparsity.mask)) {
+  if (sparsity && countOnes(sparsity.guarantee.mask) > countOnes(sparsity.mask)) {
     notes.push(`R_con uses the graph's mask, but the model guarantees less. ${sparsity.guarantee.reason}`);
   }
   return {

@@ -19,6 +19,12 @@ export interface DataArrays<A = NumericArray> {
 /** With the name that messages call it by. */
 export type NamedArray = NumericArray & { readonly name: string };
 
+interface Member {
+  readonly key: string;
+  /** As `readArray` takes it. */
+  readonly spec: string;
+}
+
 const NAMES = { a: /^(a|actions?)$/i, z: /^(z|latents?)$/i, x: /^(x|obs|observations?|images?|imgs?)$/i };
 const ROLES = Object.keys(NAMES) as (keyof DataArrays)[];
 const ARCHIVE = /\.(npz|safetensors)$/i;
@@ -38,18 +44,25 @@ export async function readNamed(spec: string): Promise<NamedArray> {
 /** Also gives the arrays that were passed over, since one of them may be the actions under another name. */
 export async function locateData(source: string): Promise<{ specs: DataArrays<string>; unused: string[] }> {
   const members = await membersOf(source);
-  const [a, z, x] = ROLES.map((role) => {
-    const found = members.filter(({ key }) => NAMES[role].test(key)).map(({ spec }) => spec);
-    if (found.length > 1) throw new InputError(`Either of ${listed(found)} could be ${role}. Keep only one there.`);
-    return found.at(0);
-  });
+  const [a, z, x] = ROLES.map((role) => specOf(role, members));
   const unused = members.map(({ spec }) => spec).filter((spec) => ![a, z, x].includes(spec));
   if (x !== undefined) return { specs: { x, z, a }, unused };
   const contents = members.length > 0 ? `only ${listed(members.map(({ key }) => key))}` : 'no arrays';
   throw new InputError(`${source} holds ${contents}. Name the observations x, the actions a and true latents z.`);
 }
 
-async function membersOf(source: string): Promise<{ key: string; spec: string }[]> {
+/** Where the true latents lie, if there are any. */
+export async function truthSpec(source: string): Promise<string | undefined> {
+  return specOf('z', await membersOf(source));
+}
+
+function specOf(role: keyof DataArrays, members: readonly Member[]): string | undefined {
+  const found = members.filter(({ key }) => NAMES[role].test(key)).map(({ spec }) => spec);
+  if (found.length > 1) throw new InputError(`Either of ${listed(found)} could be ${role}. Keep only one there.`);
+  return found.at(0);
+}
+
+async function membersOf(source: string): Promise<Member[]> {
   if (splitKey(source).key !== undefined) return [{ key: 'x', spec: source }];
   if (orCannotOpen(source, () => statSync(source)).isDirectory()) {
     const files = readdirSync(source).filter((file) => ARRAY_FILE.test(file) && !file.startsWith('.'));

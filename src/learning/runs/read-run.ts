@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../model/input-error.js';
+import { splitKey } from '../../workspace/open-file.js';
 import { RUN_FILES, RUN_FORMAT, RUN_VERSION } from './run-files.js';
 import type { CurvePoint, RunProgress, RunRecord, RunResult, RunState } from './run-files.js';
 import { isLocked } from './run-lock.js';
@@ -41,6 +42,11 @@ export function readViews(folder: string): SavedViews {
 
 export function holdsRun(folder: string): boolean {
   return existsSync(path.join(folder, RUN_FILES.record));
+}
+
+/** The first of a record's paths that still leads somewhere. */
+export function findPlace(folder: string, paths: readonly string[]): string | undefined {
+  return paths.map((place) => path.resolve(folder, place)).find((place) => existsSync(splitKey(place).path));
 }
 
 function readJson<T>(folder: string, name: string): T | undefined {

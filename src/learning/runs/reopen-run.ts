@@ -1,19 +1,17 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { listed } from '../../analysis/wording.js';
 import { InputError } from '../../model/input-error.js';
-import { splitKey } from '../../workspace/open-file.js';
 import type { OpenRun } from './create-run.js';
+import { findPlace } from './read-run.js';
 import type { RunRecord } from './run-files.js';
 import { RunLock } from './run-lock.js';
 import { taskOf } from './tasks/choose-task.js';
 
 /** Takes up an interrupted run, if its data is still what it was. `movedTo` says where the data lies now. */
 export async function reopenRun(folder: string, record: RunRecord, movedTo?: string): Promise<OpenRun> {
-  const places = record.data.paths.map((place) => path.resolve(folder, place));
-  const source = movedTo ?? places.find((place) => existsSync(splitKey(place).path));
+  const { paths } = record.data;
+  const source = movedTo ?? findPlace(folder, paths);
   if (source === undefined) {
-    throw new InputError(`The run's data is no longer at ${places.at(-1)}. Say where it is with --data.`, 'usage');
+    throw new InputError(`The run's data is no longer at ${paths.at(-1)}. Say where it is with --data.`, 'usage');
   }
   const lock = new RunLock(folder);
   try {

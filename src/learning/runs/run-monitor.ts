@@ -1,5 +1,5 @@
 // Listens to an estimator: keeps its curves, progress and checkpoints in the run folder, and stops it when asked to.
-import { appendFileSync, existsSync, renameSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, renameSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { rounded } from '../../analysis/wording.js';
@@ -45,7 +45,9 @@ export class RunMonitor {
     this.earlierSeconds = resumed?.seconds ?? 0;
     const curves = this.file('curves');
     appendFileSync(curves, '');
-    truncateSync(curves, Math.min(statSync(curves).size, resumed?.curveBytes ?? 0));
+    // After a loss of power, the file may end earlier than the checkpoint says, and within a line.
+    const kept = readFileSync(curves).subarray(0, resumed?.curveBytes ?? 0);
+    truncateSync(curves, kept.lastIndexOf('\n') + 1);
   }
 
   get seconds(): number {
@@ -89,8 +91,9 @@ export class RunMonitor {
         const latents = await progress.latents(samples);
         if (!latents.every(Number.isFinite)) return;
         const { mcc, r, rCon, permutation, slots } = runScores(this.run, latents)!;
-        scores = slots ? { sis: slots.score } : { mcc, ...(rCon !== null && { rCon }), r };
-        this.matches = slots ? { slots } : { permutation };
+        const hasSlots = this.run.record.trueSlots !== undefined;
+        scores = hasSlots ? (slots ? { sis: slots.score } : undefined) : { mcc, ...(rCon !== null && { rCon }), r };
+        this.matches = hasSlots ? { slots } : { permutation };
       });
     }
     const point: CurvePoint = { step, seconds: this.seconds, stage, values: curves, scores };

@@ -1,4 +1,5 @@
 // The only place where a run looks at the truth.
+import { InputError } from '../../model/input-error.js';
 import { scoreRepresentation } from '../../scores/score-representation.js';
 import type { Scores } from '../../scores/scores.js';
 import type { Fit } from '../estimator.js';
@@ -11,13 +12,17 @@ export function runScores({ data, record }: OpenRun, latents: Float32Array, fit?
   if (!data.truth) return null;
   const { model, settings } = record;
   const [frames, width] = [latents.length / settings.latents, data.truth.shape[1]];
-  return scoreRepresentation(
-    {
-      shape: [frames, width],
-      data: data.truth.data.subarray(0, frames * width),
-      columnNames: model?.latents ?? data.truth.columnNames,
-    },
-    { shape: [frames, settings.latents], data: latents, columnNames: learnedNames(settings.latents) },
-    taskOf(record.method).scoreOptions(record, fit),
-  );
+  const truth = {
+    shape: [frames, width],
+    data: data.truth.data.subarray(0, frames * width),
+    columnNames: model?.latents ?? data.truth.columnNames,
+  };
+  const learned = { shape: [frames, settings.latents], data: latents, columnNames: learnedNames(settings.latents) };
+  try {
+    return scoreRepresentation(truth, learned, taskOf(record.method).scoreOptions(record, fit));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // A score that is not defined for this truth must not cost the fit.
+    return { ...scoreRepresentation(truth, learned), summary: error.message, outcome: 'unknown' };
+  }
 }

@@ -34,7 +34,7 @@ export async function trainRun(run: OpenRun, watching: Watching, isNew: boolean)
     rmSync(file('progress'), { force: true });
     return result;
   } finally {
-    rmSync(file('stop'), { force: true });
+    for (const litter of [file('stop'), `${file('progress')}.partial`]) rmSync(litter, { force: true });
     run.lock.release();
   }
 }

@@ -1,5 +1,5 @@
 // A run that learns slots.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { elementCount } from '../../../formats/arrays/numeric-array.js';
 import type { ImageLayout } from '../../../model/image.js';
@@ -17,6 +17,7 @@ import { simulateLatents } from '../../simulation/simulate.js';
 import { PUBLISHED_RECIPE } from '../../slots/contrast/recipe.js';
 import type { Frames } from '../../slots/slot-estimator.js';
 import { writeWhole } from '../../write-whole.js';
+import { findPlace } from '../read-run.js';
 import { checkOptions, commonSettings, requireFewLatents, usage, type RunRequest } from '../request.js';
 import { RUN_FILES, type RunRecord } from '../run-files.js';
 import { saveViews } from '../views/save-views.js';
@@ -147,8 +148,7 @@ async function storedSource(
 /** The model that the data was simulated from. The files that it loads are looked for where it lay. */
 function savedModel(folder: string, { model, data }: RunRecord): Model | undefined {
   if (!data.simulated) return undefined;
-  const places = model!.paths!.map((place) => path.resolve(folder, place));
-  const file = places.find((place) => existsSync(place)) ?? places.at(-1)!;
+  const file = findPlace(folder, model!.paths!) ?? model!.paths!.at(-1)!;
   try {
     return modelOfText(readFileSync(path.join(folder, RUN_FILES.model), 'utf8'), file);
   } catch (error) {
