@@ -22,7 +22,10 @@ export function addDataCommands(program: Command): void {
     .command('score')
     .description('score a learned representation against the true latents, or runs against each other')
     .option('--truth <array>', 'the true latents, one sample a row: .npy, file.npz:key, .safetensors or CSV')
-    .requiredOption('--learned <array...>', "the learned latents or a run's folder, which knows its truth and slots; several give UDR")
+    .requiredOption(
+      '--learned <array...>',
+      "the learned latents or a run's folder, which knows its truth and slots; several give UDR",
+    )
     .option('--model <file>', 'a model or graph file, for R_con and the predicted mask')
     .addOption(setOption())
     .option('--learned-time <file>', 'the learned time graph, row = child, for SHD')

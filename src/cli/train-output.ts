@@ -1,7 +1,13 @@
 // A run in the terminal: progress on standard error, and the result as text.
 import path from 'node:path';
 import { slotsOf } from '../learning/methods.js';
-import { RUN_FILES, type Finished, type RunProgress, type RunRecord, type RunResult } from '../learning/runs/run-files.js';
+import {
+  RUN_FILES,
+  type Finished,
+  type RunProgress,
+  type RunRecord,
+  type RunResult,
+} from '../learning/runs/run-files.js';
 import { dataText, durationText, progressText, runVerdict, scoreTexts } from '../learning/runs/run-words.js';
 import { colours, paragraph } from './terminal.js';
 

@@ -22,9 +22,10 @@ export const MAX_MODEL_BYTES = 64 * MEBIBYTE;
 
 /** A model file's text, or the model that is equivalent to a graph file. */
 export async function readModelSource(path: string, options: SourceOptions = {}): Promise<ModelSource> {
-  const { text, notes } = isGraphFile(path) && !isModelOfRun(path)
-    ? await readGraphFile(path, options)
-    : { text: withFile(path, path, (source) => textOf(source, MAX_MODEL_BYTES)), notes: [] };
+  const { text, notes } =
+    isGraphFile(path) && !isModelOfRun(path)
+      ? await readGraphFile(path, options)
+      : { text: withFile(path, path, (source) => textOf(source, MAX_MODEL_BYTES)), notes: [] };
   return { text: setParams(text, options.set ?? {}), notes };
 }
 

@@ -119,7 +119,8 @@ async function scoreRun(
     graphs: model.graphs,
     learnedGraphs,
   });
-  const noMask = model.graphs || scores.slots ? [] : [`${model.file} has no edges, so it predicts no mask and there is no R_con.`];
+  const noMask =
+    model.graphs || scores.slots ? [] : [`${model.file} has no edges, so it predicts no mask and there is no R_con.`];
   return { ...scores, notes: [...model.notes, ...noMask, ...ordered.notes, ...scores.notes] };
 }
 

@@ -16,7 +16,8 @@ export async function withRunDefaults(request: ScoreRequest): Promise<ScoreReque
   if (truth === undefined) return request;
 
   const slots = request.slots ?? slotsOf(settings);
-  if (request.model ?? request.slots ?? request.trueSlots ?? request.interchangeable) return { ...request, truth, slots };
+  if (request.model ?? request.slots ?? request.trueSlots ?? request.interchangeable)
+    return { ...request, truth, slots };
   // A truth that was named may belong to another model, which matters for a graph's mask.
   const hasModel = model && (slots ?? request.truth === undefined);
   const copy = hasModel && { model: path.join(folder, RUN_FILES.model), copyOf: findPlace(folder, model.paths ?? []) };
