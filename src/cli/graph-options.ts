@@ -13,7 +13,7 @@ export function addGraphOptions(command: Command): Command {
     new Option('--threshold <size>', 'keep the edges whose weight or probability is above this').argParser(threshold),
   ];
   for (const option of options) command.addOption(option.helpGroup('Graph files:'));
-  return endListsAtFiles(command);
+  return command.registeredArguments.length > 0 ? endListsAtFiles(command) : command;
 }
 
 /** A list takes every word up to the next option, so in `--actions push arm.dot` the file must be handed back. */
