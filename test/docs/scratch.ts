@@ -6,7 +6,6 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { METHODS } from '../../src/learning/methods.js';
 import { folderWith } from '../run-cli.js';
 import { ROOT } from './pages.js';
 
@@ -44,10 +43,11 @@ export class Scratch {
       ...process.env,
       PATH: [path.join(import.meta.dirname, 'bin'), process.env.PATH].join(path.delimiter),
       PROJECT: ROOT,
-      METHODS: JSON.stringify(METHODS),
       FULL_TRAINING: full ? '1' : '',
     };
-    const child = spawn('bash', ['-eo', 'pipefail', '-c', script], { cwd: this.folder, env });
+    const child = spawn('bash', ['-eo', 'pipefail', '-c', script], { cwd: this.folder, env, detached: true });
+    // After a timeout, with all that it started.
+    onTestFinished(() => void (child.exitCode === null && process.kill(-child.pid!)));
     child.stdin.end();
     const [stdout, stderr, [status]] = await Promise.all([
       text(child.stdout),
