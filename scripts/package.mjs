@@ -1,7 +1,7 @@
 // Writes this platform's .vsix to the project's root. `--target NAME`, which may be repeated, or `--target all` chooses
-// other platforms.
+// other platforms, and `--out FOLDER` another place.
 import { createVSIX } from '@vscode/vsce';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -11,8 +11,8 @@ import { copyRuntime, ownTarget, TARGETS, UNIVERSAL } from './runtimes.mjs';
 const CONTENTS = ['dist', 'docs', 'examples', 'media', 'CHANGELOG.md', 'LICENSE'];
 const LEFT_OUT = /\.map$|^dist[\\/]library\.|^docs[\\/]images/;
 
-const { target: asked = [await ownTarget()] } = parseArgs({
-  options: { target: { type: 'string', multiple: true } },
+const { target: asked = [await ownTarget()], out = '.' } = parseArgs({
+  options: { target: { type: 'string', multiple: true }, out: { type: 'string' } },
 }).values;
 const targets = asked.includes('all') ? TARGETS : asked;
 const unknown = targets.find((target) => !TARGETS.includes(target));
@@ -22,6 +22,7 @@ if (unknown) {
 }
 
 const { bundled } = await import('./build.mjs');
+mkdirSync(out, { recursive: true });
 const stage = mkdtempSync(path.join(tmpdir(), 'untangle-vsix-'));
 const dist = path.join(stage, 'dist');
 try {
@@ -39,7 +40,7 @@ try {
     await createVSIX({
       cwd: stage,
       target: target === UNIVERSAL ? undefined : target,
-      packagePath: path.resolve(`${manifest.name}-${target}-${manifest.version}.vsix`),
+      packagePath: path.resolve(out, `${manifest.name}-${target}-${manifest.version}.vsix`),
       dependencies: false,
       allowMissingRepository: true,
     });

@@ -43,9 +43,9 @@ export async function until(what, probe, timeout = 60_000) {
 
 /**
  * Opens a fresh workspace that holds `files` (path to content). With `open`, the window opens that .code-workspace file
- * of it instead of the folder. `npm run package` must have run.
+ * of it instead of the folder. `npm run package` must have run, unless `vsix` names another package.
  */
-export async function launchEditor({ files, open = '', settings = {}, trusted = true, pageOptions = {} }) {
+export async function launchEditor({ files, open = '', settings = {}, trusted = true, pageOptions = {}, vsix }) {
   const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'untangle-editor-')));
   const workspace = path.join(home, 'models');
   const write = (file, content) => {
@@ -56,7 +56,7 @@ export async function launchEditor({ files, open = '', settings = {}, trusted = 
   write(path.join(home, 'user/User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
   write(path.join(home, 'config.yaml'), 'auth: none\n');
 
-  const server = startCodeServer(home, trusted);
+  const server = startCodeServer(home, trusted, vsix ?? vsixIn(ROOT));
   let browser;
   async function close() {
     await browser?.close();
@@ -91,11 +91,15 @@ export async function launchEditor({ files, open = '', settings = {}, trusted = 
   }
 }
 
-function startCodeServer(home, trusted) {
+/** The package that `npm run package` wrote to the folder. */
+export function vsixIn(folder, target = `${process.platform}-${process.arch}`) {
+  const { name, version } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
+  return path.join(folder, `${name}-${target}-${version}.vsix`);
+}
+
+function startCodeServer(home, trusted, vsix) {
   const prefix = process.env.CODE_SERVER_PREFIX;
   if (!prefix) throw new Error('Set CODE_SERVER_PREFIX to a conda environment that holds code-server.');
-  const { name, version } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
-  const vsix = path.join(ROOT, `${name}-${process.platform}-${process.arch}-${version}.vsix`);
   // Not bin/code-server: that wrapper splits arguments on spaces, and runs whichever node is on PATH.
   const node = path.join(prefix, 'bin/node');
   const base = [

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { untangle } from '../run-cli.js';
@@ -50,6 +50,9 @@ test('the code lens starts a run whose curve grows, and the panel stops it', asy
   expect(await panel.locator('#sections h3').allTextContents()).toEqual(['Edge strengths so far', 'True graph']);
 
   const pid = trainer();
+  // It is the installed package that trains, on its own binary, and not the checkout.
+  const library = /\S+libonnxruntime\S+/.exec(readFileSync(`/proc/${pid}/maps`, 'utf8'))[0];
+  expect(path.relative(editor.workspace, library)).toMatch(/^\.\.\/extensions\/untangle\.[^/]+\/dist\/node_modules\//);
   await panel.locator('[data-command="stopRun"]').click();
   await panel.locator('h2', { hasText: 'Stopped at' }).waitFor();
   await until('the process to end', () => hasEnded(pid));
