@@ -4,6 +4,7 @@ import { formatNumber, markup } from '../../src/pictures/markup.js';
 import type { Chart, Series } from '../../src/pictures/training/curve-charts.js';
 
 const HEIGHT = 130;
+const FEW_POINTS = 12;
 const COLOURS = ['blue', 'mixed', 'good', 'purple', 'bad'];
 const DASHES = [[], [6, 3], [2, 2]];
 
@@ -56,7 +57,7 @@ function createPlot({ series, isLogarithmic }: Chart, element: HTMLElement): uPl
     scales: { x: { time: false }, y: isLogarithmic ? { distr: 3 } : { range: usualRange } },
     axes: [
       { ...axis, size: 24 },
-      { ...axis, size: 42, space: 26 },
+      { ...axis, size: 42, space: 26, ...(isLogarithmic && { grid: { ...axis.grid, filter: powersOfTen } }) },
     ],
     padding: [8, 14, 0, 0],
     series: [{ label: 'step', value: legendValue }, ...series.map(lineOptions)],
@@ -64,6 +65,10 @@ function createPlot({ series, isLogarithmic }: Chart, element: HTMLElement): uPl
     cursor: { y: false, sync: { key: 'run' } },
   };
   return new uPlot(options, [[], ...series.map(() => [])], element);
+}
+
+function powersOfTen(_: uPlot, ticks: number[]): (number | null)[] {
+  return ticks.map((tick) => (tick.toExponential(0).startsWith('1') ? tick : null));
 }
 
 /** A logarithmic axis has ticks without labels. */
@@ -90,7 +95,13 @@ function lineOptions(series: Series): uPlot.Series {
     stroke: () => themed(colourOf(series)),
     width: 1.5,
     dash: DASHES[Math.floor(series.style / COLOURS.length) % DASHES.length],
-    points: { show: false },
+    // One point alone draws no line.
+    points: {
+      show: (plot, i) => (plot.data[i] as unknown[]).filter((value) => typeof value === 'number').length < FEW_POINTS,
+      size: 4,
+      width: 0,
+      fill: () => themed(colourOf(series)),
+    },
     value: legendValue,
   };
 }

@@ -3,6 +3,7 @@ import type { Scene, Views } from '../../src/learning/runs/views/views.js';
 import { figureMarkup, type Figure } from '../../src/pictures/figure.js';
 import { latentSliders, SLIDER_STEPS } from '../../src/pictures/training/latent-sliders.js';
 import { sceneFigure } from '../../src/pictures/training/slot-figures.js';
+import { valueText } from '../../src/pictures/training/slot-style.js';
 import './explorer.css';
 
 /** Sliders for a run's latents, under what its decoder makes of them. They keep their place when the page is redrawn. */
@@ -77,18 +78,18 @@ export class Explorer {
   }
 
   private label(latent: number): void {
-    const [slider, { low, high }] = [this.sliders[latent], this.views.ranges[latent]];
-    const decimals = Math.max(0, Math.min(8, 2 - Math.floor(Math.log10(high - low))));
-    slider.nextElementSibling!.textContent = slider.ariaValueText = this.latents[latent]
-      .toFixed(decimals)
-      .replace('-', '−');
+    const slider = this.sliders[latent];
+    slider.nextElementSibling!.textContent = slider.ariaValueText = valueText(
+      this.latents[latent],
+      this.views.ranges[latent],
+    );
   }
 
   /** The example that the sliders stand at, if any. */
   private mark(example: number | undefined): void {
     this.element
       .querySelectorAll('[data-example]')
-      .forEach((button, i) => button.setAttribute('appearance', i === example ? 'primary' : 'secondary'));
+      .forEach((button, i) => (button.ariaPressed = String(i === example)));
   }
 
   private draw(scene: Scene): void {

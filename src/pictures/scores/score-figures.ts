@@ -34,12 +34,15 @@ export function scoreFigures(scores: Scores | RunsScores): Figure[] {
   ].flatMap((each) => each ?? []);
 }
 
-export function slotFigure({ variant, names, r2, matching }: SlotScores): Figure {
+export function slotFigure({ variant, names, r2, matching, baseline }: SlotScores): Figure {
+  const allowance = baseline
+    ? ` Ordering the objects gives even the truth ${baseline.toFixed(2)} there, which it allows for.`
+    : '';
   const matches = matching.map((slot, row) => ({ row, column: slot - 1 }));
   return figure(
     'slots',
     'Slot against slot',
-    `Held-out R². ${variant} sets each outlined match against the best other in its row.`,
+    `Held-out R². ${variant} sets each outlined match against the best other in its row.${allowance}`,
     {
       rows: names,
       columns: r2[0].map((_, j) => `slot ${j + 1}`),

@@ -1,8 +1,8 @@
 // Which curves go into which chart. The panel draws them.
 import { capitalised } from '../../analysis/wording.js';
-import type { CurvePoint } from '../../learning/runs/run-files.js';
+import type { CurvePoint, RunState } from '../../learning/runs/run-files.js';
 import { scoreNamesOf } from '../../learning/runs/run-words.js';
-import type { ShownRun } from './shown-run.js';
+import { slotScoresOf, type ShownRun } from './shown-run.js';
 
 export interface Chart {
   readonly title: string;
@@ -44,10 +44,17 @@ export function comparisonCharts(runs: readonly ShownRun[]): Chart[] {
   });
 }
 
+/** SIS is slow, so it is taken seldom, and its curve would end well before the run did. */
+function finalPoint(points: readonly CurvePoint[], state: RunState | undefined): CurvePoint[] {
+  const slots = state?.result && slotScoresOf(state);
+  return slots ? points.slice(-1).map((point) => ({ ...point, scores: { sis: slots.score } })) : [];
+}
+
 function curvesOf({ curves: points, state }: ShownRun) {
   // A chart takes one value a step.
   const distinct = (list: readonly CurvePoint[]) => list.filter(({ step }, i) => step !== list[i + 1]?.step);
-  const [measured, scored] = [distinct(points), distinct(points.filter(({ scores }) => scores))];
+  const measured = distinct(points.filter(({ values }) => Object.keys(values).length > 0));
+  const scored = distinct([...points, ...finalPoint(points, state)].filter(({ scores }) => scores));
   const curve = (
     chart: string,
     label: string,

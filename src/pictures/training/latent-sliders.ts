@@ -11,8 +11,7 @@ export const SLIDER_STEPS = 50;
 export function latentSliders({ slots, ranges, examples }: Views): Markup {
   const names = learnedNames(ranges.length);
   const starts = examples.map(
-    (_, i) => markup`<vscode-button appearance="secondary" data-example="${i}" aria-label="Start from example ${i + 1}"
-      >${i + 1}</vscode-button>`,
+    (_, i) => markup`<button data-example="${i}" aria-label="Start from example ${i + 1}">${i + 1}</button>`,
   );
   const members = slotMembers(slots);
   const groups = [...groupBy(range(names.length), (latent) => members[latent].slot)].map(

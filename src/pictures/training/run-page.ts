@@ -62,7 +62,7 @@ function slotSections({ state, views }: ShownRun, width: number): Section[] {
   const scores = slotScoresOf(state!);
   const matrix = scores ? [slotFigure(scores)] : [];
   if (!views || 'failure' in views) return [{ title: state!.result ? 'Slots' : 'Slots so far', figures: matrix }];
-  const beside = scores && width > 760 ? width - 300 : width;
+  const beside = scores && width > (state!.record.data.image ? 620 : 820) ? width - 260 : width;
   return [
     { title: 'Slots', figures: [...matrix, reconstructionsFigure(views, beside)] },
     { title: 'Latent traversals', figures: [stripsFigure(views, width)], sliders: views },

@@ -1,12 +1,11 @@
 // The figures of a finished slot run. `width` is the room that a picture has, in pixels.
 import { learnedNames } from '../../learning/runs/run-words.js';
-import type { Scene, Swap, Views } from '../../learning/runs/views/views.js';
+import type { Scene, SwapExamples, Views } from '../../learning/runs/views/views.js';
 import { range } from '../../math/partition.js';
 import type { Figure } from '../figure.js';
-import { formatNumber } from '../markup.js';
 import { matrixPicture, type NamedMatrix } from '../matrix-picture.js';
 import { columnsThatFit, frameGrid, isImage, sceneRows } from './frame-grid.js';
-import { slotColour, slotMembers, slotName } from './slot-style.js';
+import { slotColour, slotMembers, slotName, valueText } from './slot-style.js';
 import { traversalCurves } from './traversal-curves.js';
 
 export function reconstructionsFigure(views: Views, width: number): Figure {
@@ -88,7 +87,7 @@ export function encoderFigures(views: Views, width: number): Figure[] {
       ? 'Where the slots are the true ones, lines of one colour move.'
       : 'Where the encoder undoes the decoder, one line moves.',
     traversals.some(({ encoded }) => encoded.includes(null)) && 'The model rules out the grey stretches.',
-    !swap && 'No swap of two slots turned up on the traversals that were tried.',
+    swap ? 'Red marks where two slots swap.' : 'No swap of two slots turned up on the traversals that were tried.',
   ]
     .filter(Boolean)
     .join(' ');
@@ -109,11 +108,12 @@ function curveNumbers({ traversals, ranges }: Views): NamedMatrix {
   };
 }
 
-function swapFigure({ shape, traversals }: Views, swap: Swap, width: number): Figure {
-  const { name, values } = traversals[swap.traversal];
-  const value = (step: number) => formatNumber(values[step], 2);
-  const hasRoom = columnsThatFit(shape, width) >= swap.examples.length;
-  const examples = swap.examples.filter(({ step }) => hasRoom || step === swap.before || step === swap.after);
+function swapFigure({ shape, traversals }: Views, shown: SwapExamples, width: number): Figure {
+  const { name, values } = traversals[shown.traversal];
+  const swap = traversals[shown.traversal].swap!;
+  const value = (step: number) => valueText(values[step], { low: values[0], high: values[values.length - 1] });
+  const hasRoom = columnsThatFit(shape, width) >= shown.examples.length;
+  const examples = shown.examples.filter(({ step }) => hasRoom || step === swap.before || step === swap.after);
   const caption =
     `As ${name} goes from ${value(swap.before)} to ${value(swap.after)}, ${swap.slots.map(slotName).join(' and ')} ` +
     'swap their objects. Identical objects have no order of their own, so an encoder must choose one and jump where ' +

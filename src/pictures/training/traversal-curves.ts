@@ -1,6 +1,6 @@
 // What the encoder returns along each traversal: a small chart for each latent that moves.
 import { learnedNames } from '../../learning/runs/run-words.js';
-import type { Swap, Traversal, Views } from '../../learning/runs/views/views.js';
+import type { Traversal, Views } from '../../learning/runs/views/views.js';
 import { formatNumber, markup, type Content, type Markup } from '../markup.js';
 import { COLOURS } from '../palette.js';
 import { shorten, svgPicture, svgText, textWidth } from '../svg.js';
@@ -12,8 +12,10 @@ const [LEFT, GAP, BELOW, KEY_LINE] = [24, 14, 34, 17];
 const DASHES = ['none', '6 3', '1.5 3', '8 3 1.5 3'];
 /** In standard deviations. An encoder can return anything for an observation unlike those that it was trained on. */
 const [LEAST_LIMIT, MOST_LIMIT] = [2, 5];
+/** A line that moves less is drawn faintly. */
+const RESTING = 0.2;
 
-export function traversalCurves({ traversals, slots, swap }: Views, width: number, description: string): Markup {
+export function traversalCurves({ traversals, slots }: Views, width: number, description: string): Markup {
   const fit = Math.max(1, Math.floor((width - LEFT + GAP) / (LEAST_WIDTH + GAP)));
   // A row for each slot, where that fits.
   const columns = Math.min(fit, traversals.length, Math.max(3, slots[0]));
@@ -28,7 +30,7 @@ export function traversalCurves({ traversals, slots, swap }: Views, width: numbe
   const charts = traversals.map((traversal, i) => {
     const [x, y] = [LEFT + (i % columns) * (across + GAP), top + Math.floor(i / columns) * (HEIGHT + BELOW)];
     const look = { width: across, limit, styles, hasAxis: i % columns === 0 };
-    return markup`<g transform="translate(${x} ${y})">${chart(traversal, look, swap?.traversal === i ? swap : undefined)}</g>`;
+    return markup`<g transform="translate(${x} ${y})">${chart(traversal, look)}</g>`;
   });
   const height = top + Math.ceil(traversals.length / columns) * (HEIGHT + BELOW) - 12;
   return svgPicture(total + 2, height, description, [key, charts]);
@@ -42,7 +44,7 @@ interface Look {
   readonly hasAxis: boolean;
 }
 
-function chart({ name, values, encoded }: Traversal, { width, limit, styles, hasAxis }: Look, swap?: Swap): Content {
+function chart({ name, values, encoded, swap }: Traversal, { width, limit, styles, hasAxis }: Look): Content {
   const xOf = (step: number) => Math.max(0, Math.min(width, (step * width) / (values.length - 1)));
   const yOf = (value: number) => (HEIGHT / 2) * (1 - Math.max(-1, Math.min(1, value / limit)));
   const band = (from: number, to: number) => markup`M${xOf(from)} 0H${xOf(to)}V${HEIGHT}H${xOf(from)}z`;
@@ -51,13 +53,18 @@ function chart({ name, values, encoded }: Traversal, { width, limit, styles, has
   const forbidden = encoded.flatMap((z, step) => (z ? [] : band(step - 1, step + 1)));
   const line = (latent: number) =>
     encoded.map((z, step) => z && markup`${encoded[step - 1] ? 'L' : 'M'}${xOf(step)} ${yOf(z[latent])}`);
+  const weight = (latent: number) => {
+    const heights = encoded.flatMap((z) => z?.[latent] ?? []);
+    const rests = Math.max(...heights) - Math.min(...heights) < RESTING;
+    return rests ? markup`stroke-width="1" stroke-opacity="0.55"` : markup`stroke-width="1.8"`;
+  };
   const isLate = swap && swap.before + swap.after > values.length;
   return [
     forbidden.length > 0 && markup`<path fill="${COLOURS.line}" fill-opacity="0.5" d="${forbidden}"/>`,
     markup`<path stroke="${COLOURS.surface}" d="${ticks.map((tick) => markup`M0 ${yOf(tick)}h${width}`)}"/>`,
     swap && markup`<path class="jump" fill="${COLOURS.bad}" fill-opacity="0.16" d="${band(swap.before, swap.after)}"/>`,
-    markup`<g fill="none" stroke-width="1.6" stroke-linejoin="round">${styles.map(
-      (style, latent) => markup`<path ${style} d="${line(latent)}"/>`,
+    markup`<g fill="none" stroke-linejoin="round">${styles.map(
+      (style, latent) => markup`<path ${style} ${weight(latent)} d="${line(latent)}"/>`,
     )}</g><rect width="${width}" height="${HEIGHT}" fill="none" stroke="${swap ? COLOURS.bad : COLOURS.line}"/>`,
     swap &&
       svgText(isLate ? xOf(swap.before) - 4 : xOf(swap.after) + 4, 8, 'swap', {

@@ -60,6 +60,7 @@ test('while it trains, a run shows its score by the right name, and its latest m
 test.each(['vectors', 'images'])('a finished run of %s has every figure, within the width given', (kind) => {
   const run = { ...FINISHED, views: views[kind] };
   expect(runPage(run).heading.text).toContain('Audit the decoder');
+  expect(runPage(run).charts.at(-1).series[0].values).toEqual([SLOTS.score]);
   for (const width of [280, 600, 1100]) {
     const figures = figuresOf(run, width);
     expect(Object.keys(figures)).toEqual(['slots', 'reconstructions', 'latent-traversals', 'traversal-curves', 'swap']);
@@ -67,14 +68,18 @@ test.each(['vectors', 'images'])('a finished run of %s has every figure, within 
       expect(Number(/width="(\d+)"/.exec(picture.text)[1])).toBeLessThanOrEqual(width);
       expect(picture.text).not.toMatch(/NaN|undefined|<p>/);
     }
-    for (const id of ['traversal-curves', 'swap'])
-      expect(figures[id].picture.text.match(/class="jump"/g)).toHaveLength(1);
+    const jumps = (id) => figures[id].picture.text.match(/class="jump"/g).length;
+    expect([jumps('traversal-curves'), jumps('swap')]).toEqual([
+      views[kind].traversals.filter(({ swap }) => swap).length,
+      1,
+    ]);
   }
   expect(latentSliders(views[kind]).text.match(/type="range"/g)).toHaveLength(4);
 });
 
 test('the curves export their numbers, and claim no swap where none was found', () => {
-  const figures = figuresOf({ ...FINISHED, views: { ...views.vectors, swap: undefined } });
+  const traversals = views.vectors.traversals.map((traversal) => ({ ...traversal, swap: undefined }));
+  const figures = figuresOf({ ...FINISHED, views: { ...views.vectors, traversals, swap: undefined } });
   const { picture, caption, matrix } = figures['traversal-curves'];
   expect([figures.swap, picture.text.includes('class="jump"')]).toEqual([undefined, false]);
   expect(caption).toContain('No swap');

@@ -12,17 +12,9 @@ export interface Autoencoder {
   sceneOf(frame: ArrayLike<number>): Promise<Scene<Float32Array>>;
 }
 
-export interface FoundSwap {
-  readonly start: readonly number[];
-  readonly latent: number;
-  readonly traversal: Traversal;
-  readonly before: number;
-  readonly after: number;
-  readonly slots: readonly [number, number];
-}
-
 const MOST_STARTS = 8;
-const MOST_TRIES = 4;
+const MOST_TRIES = 5;
+const CENTRAL = 0.3;
 /** In standard deviations: a slot that moves less has kept its object. */
 const LEAST_MOVE = 0.5;
 /** How many times longer than the median step a jump's longest step is, and each of its others. */
@@ -30,21 +22,40 @@ const [STEEP, STILL_STEEP] = [4, 2];
 /** The share of one slot's change that the other undoes: 1 in an instant swap, and a half if one object moves on far. */
 const LEAST_TRADED = 0.35;
 
-export async function findSwap(source: Source, networks: Autoencoder): Promise<FoundSwap | undefined> {
+/** A point to start traversals from, so that one of them has a swap, near its middle if that can be had. */
+export async function startWithSwap(source: Source, networks: Autoencoder): Promise<readonly number[] | undefined> {
+  let best: { start: readonly number[]; offset: number } | undefined;
   let tries = 0;
   for (const start of source.starts.slice(0, MOST_STARTS)) {
     for (const latent of await suspects(source, networks, start)) {
-      if (tries++ === MOST_TRIES) return undefined;
-      const traversal = await traverse(source, networks.encode, start, latent);
-      const jump = jumpIn(traversal);
-      if (!jump) continue;
-      const line = lineThrough(source, start, latent);
-      const jumped = movedSlots(networks, traversal.encoded[jump[0]]!, traversal.encoded[jump[1]]!);
-      const slots = await exchanged(networks, jumped, await source.observe(jump.map((step) => line[step])));
-      if (slots) return { start, latent, traversal, before: jump[0], after: jump[1], slots };
+      const offset = offCentre(await traverseForSwap(source, networks, start, latent));
+      if (offset < (best?.offset ?? Infinity)) best = { start, offset };
+      if (offset < CENTRAL || ++tries === MOST_TRIES) return best?.start;
     }
   }
-  return undefined;
+  return best?.start;
+}
+
+/** How far a traversal's swap lies from its middle, as a share of its length. Infinite without one. */
+export function offCentre({ values, swap }: Traversal): number {
+  return swap ? Math.abs((swap.before + swap.after) / 2 / (values.length - 1) - 0.5) : Infinity;
+}
+
+export async function traverseForSwap(
+  source: Source,
+  networks: Autoencoder,
+  start: readonly number[],
+  latent: number,
+): Promise<Traversal> {
+  const traversal = await traverse(source, networks.encode, start, latent);
+  const jump = jumpIn(traversal);
+  if (!jump) return traversal;
+  const [before, after] = jump;
+  const jumped = movedSlots(networks, traversal.encoded[before]!, traversal.encoded[after]!);
+  if (jumped.length < 2) return traversal;
+  const line = lineThrough(source, start, latent);
+  const slots = await exchanged(networks, jumped, await source.observe([line[before], line[after]]));
+  return { ...traversal, swap: slots && { before, after, slots } };
 }
 
 /** One latent should move one slot. These move a second between the two ends of their lines, which is cheap to see. */

@@ -10,12 +10,12 @@ import type { Frames } from '../../slots/slot-estimator.js';
 import { writeWhole } from '../../write-whole.js';
 import { RUN_FILES } from '../run-files.js';
 import { Painter, scaleOf } from './draw-frames.js';
-import { findSwap, type FoundSwap } from './find-swap.js';
+import { offCentre, startWithSwap, traverseForSwap, type Autoencoder } from './find-swap.js';
 import { OpenNetworks, split } from './networks.js';
 import { openSlotDecoder } from './slot-decoder.js';
 import { learnedSource, trueSource } from './sources.js';
-import { lineThrough, stepsAcross, traverse, type Encode } from './traversals.js';
-import type { Example, SavedViews, Views } from './views.js';
+import { lineThrough, stepsAcross, type Encode, type Source } from './traversals.js';
+import type { Example, SavedViews, Traversal, Views } from './views.js';
 
 export interface ViewedFit {
   readonly frames: Frames;
@@ -77,32 +77,43 @@ async function viewsOf({ frames, slots, latents, networks, model }: ViewedFit, o
   }
 
   const source = model?.generator ? trueSource(model) : learned;
-  const found = await findSwap(source, {
+  const autoencoder: Autoencoder = {
     slots: consecutiveSlots(slots),
     encode,
     sceneOf: async (frame) => decoder.scene((await encoder([frame]))[0]),
-  });
-  const traversals = [];
-  for (const latent of source.names.keys()) {
-    const start = found?.start ?? source.starts[0];
-    traversals.push(latent === found?.latent ? found.traversal : await traverse(source, encode, start, latent));
-  }
-  const { ranges } = learned;
+  };
   const moved = source === learned ? 'learned' : 'true';
-  const views = { shape, slots, scale, reference, ranges, examples, strips, moved, traversals } as const;
-  if (!found) return views;
-
-  const line = lineThrough(source, found.start, found.latent);
-  const around = [];
-  for (const step of stepsAround(found))
-    around.push({ step, ...(await example((await source.observe([line[step]]))[0])) });
-  const { latent: traversal, before, after } = found;
-  return { ...views, swap: { traversal, before, after, slots: found.slots, examples: around } };
+  const along = await encoderViews(source, autoencoder, example);
+  return { shape, slots, scale, reference, ranges: learned.ranges, examples, strips, moved, ...along };
 }
 
-/** Both ends of the traversal, both sides of its jump, and the points halfway between. */
-function stepsAround({ traversal: { encoded }, before, after }: FoundSwap): number[] {
+async function encoderViews(
+  source: Source,
+  autoencoder: Autoencoder,
+  example: (frame: ArrayLike<number>) => Promise<Example>,
+): Promise<Pick<Views, 'traversals' | 'swap'>> {
+  const start = (await startWithSwap(source, autoencoder)) ?? source.starts[0];
+  const traversals: Traversal[] = [];
+  for (const latent of source.names.keys()) traversals.push(await traverseForSwap(source, autoencoder, start, latent));
+  const offsets = traversals.map(offCentre);
+  const clearest = offsets.indexOf(Math.min(...offsets));
+  const { swap, encoded } = traversals[clearest];
+  if (!swap) return { traversals };
+
+  // Both ends, both sides of the jump, and the points halfway between.
   const [first, last] = [encoded.findIndex(Boolean), encoded.findLastIndex(Boolean)];
-  const steps = [first, (first + before) >> 1, before, after, (after + last + 1) >> 1, last];
-  return [...new Set(steps)].filter((step) => encoded[step]);
+  const steps = new Set([
+    first,
+    (first + swap.before) >> 1,
+    swap.before,
+    swap.after,
+    (swap.after + last + 1) >> 1,
+    last,
+  ]);
+  const line = lineThrough(source, start, clearest);
+  const examples = [];
+  for (const step of steps) {
+    if (encoded[step]) examples.push({ step, ...(await example((await source.observe([line[step]]))[0])) });
+  }
+  return { traversals, swap: { traversal: clearest, examples } };
 }

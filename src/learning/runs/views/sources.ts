@@ -15,8 +15,11 @@ const DRAWS = 200;
 const STARTS = 48;
 
 export function trueSource(model: Model): Source {
-  const names = model.latents.slice(0, MOST_TRAVERSALS).map(({ name }) => name);
-  const sampler = new Space(model).sampler(model.latents.map((_, index) => ({ kind: 'latent', index, lag: 1 })));
+  // Points are in the order of the factors, so that the traversals of one object lie together.
+  const order = model.factors.flatMap(({ latents }) => latents);
+  const positions = model.latents.map((_, index) => order.indexOf(index));
+  const names = order.slice(0, MOST_TRAVERSALS).map((index) => model.latents[index].name);
+  const sampler = new Space(model).sampler(order.map((index) => ({ kind: 'latent', index, lag: 1 })));
   const [random, point] = [new Random(0), new Float64Array(sampler.variables.length)];
   const points = range(DRAWS).flatMap(() => (sampler.draw(random, point) ? [[...point]] : []));
   const ranges = usualRanges(points);
@@ -33,7 +36,7 @@ export function trueSource(model: Model): Source {
     starts: starts.sort((a, b) => b.allowed - a.allowed).map(({ start }) => start),
     allows,
     observe(points) {
-      const latents = points.flatMap((point) => Array.from(point).slice(0, model.latents.length));
+      const latents = points.flatMap((point) => positions.map((position) => point[position]));
       const frames = renderer.render(Float32Array.from(latents));
       const observed = frames.length / points.length;
       return split(image?.channelsFirst ? channelsLast(frames, observed, image.channels) : frames, points.length);

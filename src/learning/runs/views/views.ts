@@ -35,15 +35,20 @@ export interface Traversal {
   readonly values: readonly number[];
   /** At each value, the learned latents in standard deviations from their means. Null where `where` forbids it. */
   readonly encoded: readonly (readonly number[] | null)[];
+  readonly swap?: Swap;
 }
 
 /** Where two slots exchange what they hold. Positions count from 0. */
 export interface Swap {
-  readonly traversal: number;
-  /** The steps of that traversal on either side of the jump. */
+  /** The steps of the traversal on either side of the jump. */
   readonly before: number;
   readonly after: number;
   readonly slots: readonly [number, number];
+}
+
+/** Observations on either side of one traversal's swap. */
+export interface SwapExamples {
+  readonly traversal: number;
   readonly examples: readonly (Example & { readonly step: number })[];
 }
 
@@ -62,7 +67,7 @@ export interface Views {
   /** True latents move through the model's generator, and learned ones through the decoder. */
   readonly moved: 'true' | 'learned';
   readonly traversals: readonly Traversal[];
-  readonly swap?: Swap;
+  readonly swap?: SwapExamples;
 }
 
 export type SavedViews = Views | { readonly failure: string };

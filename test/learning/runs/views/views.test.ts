@@ -22,8 +22,8 @@ test.each([
   ['learned', {}],
 ])('the swap is found where the objects pass each other, as a %s latent moves', async (moved, options) => {
   const { views } = await saved(options);
-  const { traversal, before, after, slots } = views.swap;
-  const { name, values, encoded } = views.traversals[traversal];
+  const { name, values, encoded, swap } = views.traversals[views.swap.traversal];
+  const { before, after, slots } = swap;
   expect([views.moved, slots]).toEqual([moved, [0, 1]]);
   expect(name).toMatch(moved === 'true' ? /^p/ : /z_hat\[[13]\]/);
   // At the first step, the object that rests is on the right.
@@ -42,8 +42,8 @@ test('an encoder that jumps without exchanging anything shows no swap', async ()
     return [p1, tf.add(q1, step), p2, tf.add(q2, step)];
   };
   const { views } = await saved({ model: apart, encode });
-  expect(views.swap).toBeUndefined();
-  const q1 = views.traversals[2];
+  expect([views, ...views.traversals].filter(({ swap }) => swap)).toEqual([]);
+  const q1 = views.traversals[1];
   expect(Math.abs(q1.encoded.at(-1)[3] - q1.encoded[0][3])).toBeGreaterThan(1);
   expect(views.traversals.flatMap(({ encoded }) => encoded)).toContain(null);
 });
