@@ -1,10 +1,12 @@
 // `--tolerance`: small derivatives count as zero, and the verdicts say so.
 import type { Arithmetic } from '../../math/arithmetic/arithmetic.js';
+import type { Budget } from '../../math/budget.js';
 import { toNumber } from '../../math/rational.js';
 import type { Model } from '../../model/model.js';
 import type { Verdict } from '../report.js';
 import { rounded } from '../wording.js';
 import { keepEntries, type Column } from '../../math/arithmetic/columns.js';
+import { countedEntries } from './chance-zeros.js';
 import type { Partial } from './generator-source.js';
 
 export class Tolerance {
@@ -35,6 +37,21 @@ export class Tolerance {
     const spread = partial.reduce((sum, latent) => sum + this.log2Spreads[latent], 0);
     const changed = partial.map((latent) => log2Largest(field, jacobian()[latent]) + this.log2Spreads[latent] - spread);
     return this.below(field, column, Math.max(log2Largest(field, column), Math.min(...changed)));
+  }
+
+  /** As `apply`, but it keeps the entries that are small only by chance. */
+  applyToJacobian<T>(field: Arithmetic<T>, columns: Column<T>[], budget: Budget): Column<T>[] {
+    if (!this.isSet) return columns;
+    const sized = columns.map((column) => {
+      const scale = log2Largest(field, column);
+      return { ...column, sizes: column.values.map((value) => 2 ** (field.log2Size(value) - scale) / this.fraction) };
+    });
+    return countedEntries(sized, budget).map((counts, latent) => {
+      const { rows, values, sizes } = sized[latent];
+      for (const size of sizes.filter((size, i) => size < 1 && !counts[i]))
+        this.ignored = Math.max(this.ignored, size * this.fraction);
+      return { rows: rows.filter((_, i) => counts[i]), values: values.filter((_, i) => counts[i]) };
+    });
   }
 
   /** Drops the entries that are small beside 2^scale. */

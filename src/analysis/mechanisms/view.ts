@@ -73,7 +73,7 @@ export class Views {
       columns,
       rawJacobian,
       remember,
-      jacobian: () => remember('jacobian', () => columns(firstOrder)),
+      jacobian: () => remember('jacobian', () => tolerance.applyToJacobian(field, rawJacobian(), budget)),
     };
   }
 }
