@@ -15,7 +15,7 @@ const LOADERS: Record<Method, Partial<Record<EstimatorName, () => Promise<Estima
     fast: async () => (await import('./slots/contrast/fast-contrast.js')).estimateContrast,
     penalty: async () => (await import('./slots/contrast/penalty-contrast.js')).estimateWithPenalty,
   },
-  additive: {},
+  additive: { fast: async () => (await import('./slots/additive/additive-estimator.js')).estimateAdditive },
 };
 
 /** Only the one that runs is loaded. A run's task has made the settings and the input that it takes. */
