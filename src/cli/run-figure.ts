@@ -1,6 +1,7 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { listed } from '../analysis/wording.js';
+import { holdsSweep } from '../learning/sweeps/sweep-folder.js';
 import { InputError } from '../model/input-error.js';
 import { figureFiles } from '../pictures/figure-files.js';
 import { figureData, type Figure } from '../pictures/figure.js';
@@ -18,8 +19,10 @@ export async function runFigure(source: string, name: string | undefined, option
   if (out !== undefined && existsSync(out) && !options.overwrite) {
     throw new InputError(`This would replace ${out}. Choose another --out, or add --overwrite.`, 'usage');
   }
-  const isRun = statSync(source, { throwIfNoEntry: false })?.isDirectory();
-  const figures = isRun ? await runFigures(source) : await modelFigures(source, options);
+  const isFolder = statSync(source, { throwIfNoEntry: false })?.isDirectory();
+  const figures = isFolder
+    ? await (holdsSweep(source) ? sweepFigures : runFigures)(source)
+    : await modelFigures(source, options);
   if (figures.length === 0) throw new InputError(`${source} has nothing to draw yet.`);
   if (name === undefined && out === undefined) return console.log(listing(figures));
 
@@ -46,6 +49,11 @@ async function runFigures(folder: string): Promise<Figure[]> {
   const { runPage } = await import('../pictures/training/run-page.js');
   const { sections } = runPage({ folder, name: folder, state: readRun(folder), curves: [], views: readViews(folder) });
   return sections.flatMap(({ figures }) => figures);
+}
+
+async function sweepFigures(folder: string): Promise<Figure[]> {
+  const { Summariser } = await import('../learning/sweeps/summarise.js');
+  return (await import('../pictures/sweep/sweep-figures.js')).sweepFigures(await new Summariser(folder).summary());
 }
 
 function listing(figures: readonly Figure[]): string {

@@ -7,6 +7,7 @@ import { STOPPED_STATUS, type RunResult } from '../learning/runs/run-files.js';
 import { trainRun } from '../learning/runs/train-run.js';
 import { InputError } from '../model/input-error.js';
 import { explainedIfFull } from './full-disk.js';
+import { stopSignal } from './stop-signal.js';
 import { paragraph } from './terminal.js';
 import { openingText, ProgressLine, resultText } from './train-output.js';
 
@@ -19,8 +20,6 @@ export interface TrainOptions extends Omit<RunRequest, 'file'> {
 
 /** These cannot change the result. */
 const FREE_ON_RESUMING = ['resume', 'data', 'checkpointEvery', 'json'];
-/** How long a run whose parent has gone may take to reach a checkpoint. */
-const GRACE_MS = 3000;
 
 /** `given` names the options that the user typed. */
 export async function trainAction(file: string | undefined, options: TrainOptions, given: string[]): Promise<void> {
@@ -57,28 +56,11 @@ async function startOrResume(folder: string, file: string | undefined, options: 
 }
 
 async function train(run: OpenRun, { resume, checkpointEvery }: TrainOptions): Promise<RunResult | undefined> {
-  const stopping = new AbortController();
-  const stop = () => stopping.abort();
-  const orphaned = () => {
-    stop();
-    setTimeout(() => process.exit(STOPPED_STATUS), GRACE_MS).unref();
-  };
-  // Only once, so that a second Ctrl+C ends the process at once.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, stop);
-  // The editor starts a run with a channel, which closes however the editor ends.
-  if (process.send && !process.connected) orphaned();
-  process.once('disconnect', orphaned).channel?.unref();
-  // Nobody may be reading any more, which is no reason to lose the run.
-  process.stderr.on('error', () => undefined);
-
+  const signal = stopSignal();
   console.error(openingText(run.record, resume !== undefined));
   const line = new ProgressLine();
   try {
-    return await trainRun(
-      run,
-      { signal: stopping.signal, checkpointSeconds: checkpointEvery, onProgress: line.show },
-      !resume,
-    );
+    return await trainRun(run, { signal, checkpointSeconds: checkpointEvery, onProgress: line.show }, !resume);
   } finally {
     line.clear();
   }

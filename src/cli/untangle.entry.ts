@@ -9,6 +9,7 @@ import { addFigureCommand } from './figure-command.js';
 import { addLanguageCommands } from './language-commands.js';
 import { addLearningCommands } from './learning-commands.js';
 import { addReportCommand } from './report-command.js';
+import { addSweepCommands } from './sweep-commands.js';
 
 // Each command imports its work only when it runs, which keeps the start of every other command quick.
 const program = new Command('untangle').description(manifest.description).version(manifest.version).exitOverride();
@@ -16,6 +17,7 @@ addCheckCommand(program);
 addDesignCommand(program);
 addDataCommands(program);
 addLearningCommands(program);
+addSweepCommands(program);
 addReportCommand(program);
 addFigureCommand(program);
 addLanguageCommands(program);

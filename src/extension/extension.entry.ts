@@ -15,6 +15,7 @@ import { scoreRepresentation } from './score/score-representation.js';
 import { showModel } from './source-edits.js';
 import { createStatusBarItem } from './status-bar.js';
 import { showFailure } from './prompts.js';
+import { registerSweeps } from './sweep/register-sweeps.js';
 import { registerTraining } from './training/register-training.js';
 
 let client: LanguageClient | undefined;
@@ -56,6 +57,7 @@ export function activate(context: ExtensionContext): void {
     ),
   );
   registerTraining(context, models);
+  registerSweeps(context);
   // The client tells the user itself if the server cannot start.
   client.start().catch(() => undefined);
 }

@@ -41,7 +41,11 @@ export function tell(message: string, show = window.showInformationMessage): voi
 }
 
 export function showFailure(error: unknown): void {
-  let message = error instanceof Error ? error.message : String(error);
-  for (const { uri } of workspace.workspaceFolders ?? []) message = message.replaceAll(uri.fsPath + path.sep, '');
-  tell(message, window.showErrorMessage);
+  tell(withShortPaths(error instanceof Error ? error.message : String(error)), window.showErrorMessage);
+}
+
+/** With the paths in the workspace made relative to it. */
+export function withShortPaths(message: string): string {
+  const folders = workspace.workspaceFolders ?? [];
+  return folders.reduce((text, { uri }) => text.replaceAll(uri.fsPath + path.sep, ''), message);
 }

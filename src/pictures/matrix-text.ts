@@ -9,7 +9,10 @@ export interface MatrixTable {
 
 /** With a header row and a first column of names, as pandas writes it. */
 export function matrixCsv({ rows, columns, values }: MatrixTable): string {
-  const lines = [['', ...columns], ...values.map((entries, row) => [rows[row], ...entries])];
+  return csvText([['', ...columns], ...values.map((entries, row) => [rows[row], ...entries])]);
+}
+
+export function csvText(lines: (string | number | null)[][]): string {
   // A spreadsheet would run a name that starts like a formula; a leading apostrophe makes it text.
   return `${Papa.unparse(lines, { escapeFormulae: /^(\s*[=+\-@]|[\t\r])/, newline: '\n' })}\n`;
 }
@@ -36,7 +39,7 @@ const GREEK = new Map(
 );
 
 /** The typewriter font has every ASCII sign at its own code. pdfLaTeX has Greek letters only in formulas. */
-function latexName(name: string): string {
+export function latexName(name: string): string {
   const text = name
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/[\\{}$&#^_%~]/g, (sign) => `\\symbol{${sign.charCodeAt(0)}}`)

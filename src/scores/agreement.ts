@@ -1,3 +1,4 @@
+import { medianOf } from '../math/totals.js';
 import { InputError } from '../model/input-error.js';
 import type { Correlation } from './linear-scores.js';
 import { matchCorrelations } from './matching.js';
@@ -30,8 +31,6 @@ export function scoreAgreement(runs: readonly Latents[], method: Correlation = '
       pairs.push((matrix[i][j] = matrix[j][i] = matchCorrelations(new Moments(a, samples[j]).correlations()).mcc));
     }
   });
-  pairs.sort((a, b) => a - b);
-  const median = (pairs[(pairs.length - 1) >> 1] + pairs[pairs.length >> 1]) / 2;
   const notes = values.flatMap((run) => constantColumns(run));
-  return { median, mean: mean(pairs), runs: values.map(({ name }) => name), matrix, notes };
+  return { median: medianOf(pairs), mean: mean(pairs), runs: values.map(({ name }) => name), matrix, notes };
 }

@@ -5,8 +5,10 @@ import { figureMarkup, type Figure } from '../../src/pictures/figure.js';
 import { markup, type Markup } from '../../src/pictures/markup.js';
 import { comparisonPage } from '../../src/pictures/training/comparison-page.js';
 import { runPage, type Section } from '../../src/pictures/training/run-page.js';
+import { drawPart } from '../shared/draw-part.js';
 import { enableExport } from '../shared/figure-export.js';
 import '../shared/panel.css';
+import '../shared/progress.css';
 import '../shared/toolkit.js';
 import { Charts } from './charts.js';
 import { Explorer } from './explorer.js';
@@ -24,7 +26,6 @@ main.innerHTML = markup`<header id="heading"></header><div id="summary"></div>
 
 const charts = new Charts(document.getElementById('charts')!);
 const explorer = new Explorer((latents) => post({ type: 'decode', latents }));
-const drawn = new Map<string, string>();
 let figures: Figure[] = [];
 let runs: readonly ShownRun[] = [];
 
@@ -49,12 +50,12 @@ function show(): void {
   const sections = page.sections.filter((section) => section.figures.length > 0);
   figures = sections.flatMap((section) => section.figures);
   main.classList.toggle('final', page.isFinal);
-  draw('heading', page.heading);
-  draw('summary', page.summary);
-  draw('sections', markup`${sections.map(sectionMarkup)}`);
+  drawPart('heading', page.heading);
+  drawPart('summary', page.summary);
+  drawPart('sections', markup`${sections.map(sectionMarkup)}`);
   const views = sections.find(({ sliders }) => sliders)?.sliders;
   if (views) explorer.show(document.getElementById('explorer')!, views, width);
-  draw('details', page.details);
+  drawPart('details', page.details);
   document.getElementById('curves')!.hidden = page.charts.length === 0;
   charts.show(page.charts);
 }
@@ -62,9 +63,4 @@ function show(): void {
 function sectionMarkup({ title, figures, sliders }: Section): Markup {
   return markup`<h2>${title}</h2>${sliders && markup`<div id="explorer"></div>`}
     <div class="figures">${figures.map(figureMarkup)}</div>`;
-}
-
-function draw(id: string, { text }: Markup): void {
-  if (drawn.get(id) !== text) document.getElementById(id)!.innerHTML = text;
-  drawn.set(id, text);
 }

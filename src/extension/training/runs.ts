@@ -1,18 +1,19 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { EventEmitter, Uri, workspace, type Disposable } from 'vscode';
+import type { ChildCommand } from '../../learning/child-command.js';
 import { holdsRun, readRun } from '../../learning/runs/read-run.js';
 import { RUN_FILES } from '../../learning/runs/run-files.js';
 import type { ListedRun } from '../../pictures/training/shown-run.js';
 import { showFailure } from '../prompts.js';
-import { startTraining, type TrainingProcess } from './training-process.js';
+import { startUntangle } from '../start-untangle.js';
 
 const POLL_MS = 500;
 
 /** The workspace's runs, whoever started them, and the processes that this window started. Keys are folders. */
 export class Runs implements Disposable {
   private readonly known = new Map<string, ListedRun>();
-  private readonly processes = new Map<string, TrainingProcess>();
+  private readonly processes = new Map<string, ChildCommand>();
   /** Why the last process of a run ended early. */
   private readonly failures = new Map<string, string>();
   private readonly notes = new Map<string, readonly string[]>();
@@ -45,7 +46,7 @@ export class Runs implements Disposable {
       this.notes.set(folder, notes);
       this.refresh(folder);
     };
-    const process = startTraining(this.extensionUri, options, onNotes, (failure) => {
+    const process = startUntangle(this.extensionUri, ['train', ...options], onNotes, (failure) => {
       this.processes.delete(folder);
       if (failure) this.failures.set(folder, failure);
       if (failure) showFailure(`${path.basename(folder)}: ${failure}`);
