@@ -8,7 +8,13 @@ const MOST_LATENTS_EXPLAINED = 200;
 
 export type PublicReport = ReturnType<typeof publicReport>;
 
-export function publicReport({ file, headline, outcome, outOfTime, diagnostics, sparsity, mechanisms }: Report) {
+export function publicReport(report: Report) {
+  return publicReportWith(report, bitsToRows);
+}
+
+/** `rowsOf` gives what stands for each matrix of the graph. */
+export function publicReportWith<Rows>(report: Report, rowsOf: (matrix: BitMatrix) => Rows) {
+  const { file, headline, outcome, outOfTime, diagnostics, sparsity, mechanisms } = report;
   return {
     file,
     headline,
@@ -23,12 +29,12 @@ export function publicReport({ file, headline, outcome, outOfTime, diagnostics, 
       endLine,
       endColumn,
     })),
-    sparsity: sparsity && publicSparsity(sparsity),
+    sparsity: sparsity && publicSparsity(sparsity, rowsOf),
     mechanisms: mechanisms && publicMechanisms(mechanisms),
   };
 }
 
-function publicSparsity(report: SparsityReport) {
+function publicSparsity<Rows>(report: SparsityReport, rowsOf: (matrix: BitMatrix) => Rows) {
   const { latents, actions, blocks, order, identified, disentanglement, criterion, variability, guarantee } = report;
   const forcedBy = (latent: number, other: number) => {
     const reason = separation(report, latent, other);
@@ -37,9 +43,9 @@ function publicSparsity(report: SparsityReport) {
   return {
     latents,
     actions,
-    time: bitsToRows(report.time),
-    action: bitsToRows(report.action),
-    mask: bitsToRows(report.mask),
+    time: rowsOf(report.time),
+    action: rowsOf(report.action),
+    mask: rowsOf(report.mask),
     forcedBy:
       latents.length > MOST_LATENTS_EXPLAINED ? null : latents.map((_, i) => latents.map((_, j) => forcedBy(i, j))),
     blocks,

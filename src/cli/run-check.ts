@@ -1,7 +1,7 @@
-import { publicReport } from '../analysis/public-report.js';
 import { InputError } from '../model/input-error.js';
 import { checkFile, modelsAt, type CheckedFile, type CheckFileOptions } from '../workspace/check-file.js';
 import { reportText } from './check-text.js';
+import { printReports } from './print-reports.js';
 import { writeSarif } from './sarif.js';
 
 export interface CheckArguments extends CheckFileOptions {
@@ -29,7 +29,7 @@ export async function runCheck(targets: string[], options: CheckArguments): Prom
     }
   }
   const reports = checked.map(({ report }) => report);
-  if (options.json) console.log(JSON.stringify(reports.map(publicReport)));
+  if (options.json) await printReports(reports);
   if (options.sarif) writeSarif(reports, options.sarif === true ? undefined : options.sarif);
   const hasErrors = reports.some(({ diagnostics }) => diagnostics.some(({ severity }) => severity === 'error'));
   process.exitCode = unopened > 0 ? 2 : Number(hasErrors);

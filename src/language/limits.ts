@@ -1,6 +1,8 @@
-/** What the reader refuses. Each is far above real use, and docs/language.md lists them. */
+/** What the reader refuses. Each is far above real use, and docs/limits.md lists them. */
 export const LIMITS = {
   characters: 10_000_000,
+  /** Words, numbers, signs and line ends. Each costs far more to parse than a character of a comment. */
+  tokens: 3_000_000,
   /** Characters of a name. */
   name: 2000,
   /** Brackets, signs and powers inside one another. */
@@ -18,6 +20,10 @@ export const LIMITS = {
   axes: 16,
   /** Turns of the loops in one statement, inner ones included. */
   turns: 10_000_000,
+  /** That one statement's loops, or one matrix product, spell out before equal ones are merged. */
+  operations: 8_000_000,
+  /** Operations in one call of a function, with those of the functions that it calls. */
+  expansion: 1_000_000,
   /** Operations to unroll the whole model. */
   steps: 60_000_000,
   lag: 100,

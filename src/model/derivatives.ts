@@ -6,19 +6,19 @@ import { Op, type ExpressionGraph, type NodeId } from './expression-graph.js';
  * is zero by structure costs nothing. At a kink, the derivative is that of the piece that the point lies in.
  */
 export class Derivatives {
-  /** For each node, the variable nodes that it mentions, as a position in `sets`. */
+  /** For each node, the variable nodes that it mentions, as a position in `sets`. Those are sorted. */
   private readonly setOf: number[] = [];
-  private readonly sets: ReadonlySet<NodeId>[] = [new Set()];
+  private readonly sets: (readonly NodeId[])[] = [[]];
   private readonly unions = new Map<number, number>();
   private readonly known = new Map<NodeId, Map<NodeId, NodeId>>();
 
   constructor(readonly graph: ExpressionGraph) {}
 
-  /** The variable nodes that the expression mentions. */
-  variablesIn(node: NodeId): ReadonlySet<NodeId> {
+  /** The variable nodes that the expression mentions, in increasing order. */
+  variablesIn(node: NodeId): readonly NodeId[] {
     const { graph, setOf } = this;
     for (let id = setOf.length; id <= node; id++) {
-      if (graph.op(id) === Op.variable) setOf.push(this.sets.push(new Set([id])) - 1);
+      if (graph.op(id) === Op.variable) setOf.push(this.sets.push([id]) - 1);
       else setOf.push(graph.isLeaf(id) ? 0 : this.union(setOf[graph.left(id)], setOf[graph.right(id)]));
     }
     return this.sets[setOf[node]];
@@ -28,7 +28,7 @@ export class Derivatives {
     const { graph } = this;
     if (!this.known.has(variable)) this.known.set(variable, new Map([[variable, graph.one]]));
     const known = this.known.get(variable)!;
-    const lookUp = (id: NodeId) => (this.variablesIn(id).has(variable) ? known.get(id) : graph.zero);
+    const lookUp = (id: NodeId) => (includes(this.variablesIn(id), variable) ? known.get(id) : graph.zero);
     // Not by recursion: a chain of `let`s can be deeper than the call stack.
     const stack = lookUp(root) === undefined ? [root] : [];
     while (stack.length > 0) {
@@ -94,10 +94,31 @@ export class Derivatives {
     if (a === b || a === 0 || b === 0) return a === 0 ? b : a;
     const key = Math.min(a, b) * 2 ** 26 + Math.max(a, b);
     if (!this.unions.has(key)) {
-      const [small, large] = this.sets[a].size < this.sets[b].size ? [a, b] : [b, a];
-      const isInside = [...this.sets[small]].every((variable) => this.sets[large].has(variable));
-      this.unions.set(key, isInside ? large : this.sets.push(new Set([...this.sets[a], ...this.sets[b]])) - 1);
+      const both = merged(this.sets[a], this.sets[b]);
+      this.unions.set(key, [a, b].find((set) => this.sets[set].length === both.length) ?? this.sets.push(both) - 1);
     }
     return this.unions.get(key)!;
   }
+}
+
+function merged(a: readonly NodeId[], b: readonly NodeId[]): NodeId[] {
+  const both: NodeId[] = [];
+  let [i, j] = [0, 0];
+  while (i < a.length && j < b.length) {
+    const least = Math.min(a[i], b[j]);
+    both.push(least);
+    if (a[i] === least) i++;
+    if (b[j] === least) j++;
+  }
+  return both.concat(a.slice(i), b.slice(j));
+}
+
+function includes(sorted: readonly NodeId[], id: NodeId): boolean {
+  let [low, high] = [0, sorted.length];
+  while (high - low > 1) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] <= id) low = middle;
+    else high = middle;
+  }
+  return high > low && sorted[low] === id;
 }

@@ -8,6 +8,10 @@ import type { Checked } from './worker/jobs.js';
 /** How long a request waits for the check of its text. A hover then says what the text alone shows. */
 export const Patience = { hover: 150, background: 3000, rename: 60_000 };
 
+/** Parsing holds up every other request, so a longer text gets its checks, from a worker, and no help with typing. */
+const MOST_PARSED = 1_000_000;
+const unparsed = (text: string): Source => ({ ...readSource(''), text, complete: false });
+
 /** One text of one model, with what is known of it so far. A newer one replaces it whole, so nothing stale is shown. */
 export class Revision {
   readonly document: TextDocument;
@@ -34,7 +38,7 @@ export class Revision {
   }
 
   get source(): Source {
-    return (this.parsed ??= readSource(this.text));
+    return (this.parsed ??= this.text.length > MOST_PARSED ? unparsed(this.text) : readSource(this.text));
   }
 
   /** Aborts once it is replaced. */

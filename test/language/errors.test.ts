@@ -224,9 +224,9 @@ test.each([
 test.each([
   'param n = 1000\nobserve o[r, c] = sum(exp(-((r/n - x)^2 + (c/n - k*x)^2)) for k in 1..4) for r in 1..n, c in 1..n',
   'latent z[3000]\nnext z[i] = sum(sin(i * z[j] + j) for j in 1..3000) for i in 1..3000',
-])('a statement that is sure to pass the limit on steps is not unrolled: %#', (statement) => {
+])('a statement that is sure to pass the limit on operations is not unrolled: %#', (statement) => {
   const { model, findings } = readModel(`${statement}\nlatent x`, filesWith());
-  expect(findings).toMatchObject([{ code: 'too-large', message: expect.stringContaining('steps') }]);
+  expect(findings).toMatchObject([{ code: 'too-large', message: expect.stringContaining('spells out') }]);
   expect(model.expressions.size).toBeLessThan(4000);
 });
 

@@ -79,7 +79,7 @@ function linearPartSuffices(survey: Survey, budget: Budget): Verdict | undefined
   if (!source.symbolic) return undefined;
   const slopes = survey.model.latents.map((_, latent) => source.symbolic!.nodes([latent], budget));
   const curved = new Set(
-    slopes.flatMap((column) => keepEntries(column, (node) => bench.derivatives.variablesIn(node).size > 0).rows),
+    slopes.flatMap((column) => keepEntries(column, (node) => bench.derivatives.variablesIn(node).length > 0).rows),
   );
   const suffices = source.ladder.inDoubles(budget, (field) => {
     const linear = survey.views

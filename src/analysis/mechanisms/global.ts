@@ -27,7 +27,7 @@ export function extendsGlobally(survey: Survey, fullRank: Verdict, budget: Budge
       .every(
         (variable) =>
           graph.variableAt(variable)!.kind === 'latent' &&
-          derivatives.variablesIn(derivatives.of(node, variable, budget)).size === 0,
+          derivatives.variablesIn(derivatives.of(node, variable, budget)).length === 0,
       );
   if (!onLatents.every(isHalfSpace)) {
     return unknown(

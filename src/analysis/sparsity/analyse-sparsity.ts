@@ -13,9 +13,15 @@ import { linearVariability } from './linear-variability.js';
 import { blockOrder, blocksOf, consistencyMask, standsAlone } from './mask.js';
 import { timeVariability } from './time-variability.js';
 
+/** The slope of each takes memory until all are compared. */
+const MOST_EDGES = 1_000_000;
+const TOO_MANY_EDGES = "Variability is checked for at most a million edges of 'next'.";
+
 /** The theorem's assumptions about the mechanisms. */
 export function checkMechanisms(bench: Workbench, graph: ModelGraph, budget: Budget): Premises {
-  const decide = (work: () => Verdict) => (graph.undecided ? unknown(graph.undecided) : verdictOf(work));
+  const edges = graph.parents.reduce((total, parents) => total + (parents?.length ?? 0), 0);
+  const obstacle = graph.undecided ?? (edges > MOST_EDGES && TOO_MANY_EDGES);
+  const decide = (work: () => Verdict) => (obstacle ? unknown(obstacle) : verdictOf(work));
   const time = decide(() => timeVariability(bench, graph, budget.share(countOnes(graph.action) > 0 ? 1 / 2 : 9 / 10)));
   const action = decide(() => actionVariability(bench, graph, budget.share(4 / 5)));
   const holding = (['time', 'action'] as const).filter((part) => ({ time, action })[part].status === 'holds');

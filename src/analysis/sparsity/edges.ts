@@ -1,5 +1,5 @@
 // The causal graph of a model: the declared edges, and those that `next` really has.
-import { getBit, setBit, wordsPerRow, zeroBits, type BitMatrix } from '../../math/bit-matrix.js';
+import { getBit, onesInRow, setBit, wordsPerRow, zeroBits, type BitMatrix } from '../../math/bit-matrix.js';
 import { Budget } from '../../math/budget.js';
 import { ifEvaluable } from '../../model/evaluator.js';
 import { expandsToZero } from '../../model/expansion.js';
@@ -22,8 +22,6 @@ export interface ModelGraph {
   readonly undecided?: string;
 }
 
-const KINDS = { time: 'latent', action: 'action' } as const;
-
 /** The graph, for callers that need no more of the analysis. */
 export function modelGraph(model: Model, budget = Budget.ofSeconds(10)): ModelGraph {
   return deriveGraph(new Workbench(model, 0), budget);
@@ -44,27 +42,34 @@ export function deriveGraph(bench: Workbench, budget: Budget): ModelGraph {
 
   let undecided: string | undefined;
   const unrestricted = new Space(model, false);
-  const parents = model.latents.map(({ mean }, child) => {
-    if (!mean) return undefined;
-    const real = attempt(
-      () => realParents(bench, mean.node, unrestricted, budget),
+  const parentsOf = (mean: NodeId) =>
+    attempt(
+      () => realParents(bench, mean, unrestricted, budget),
       (reason) => {
         undecided ??= reason;
-        return graph.variablesIn([mean.node]);
+        return bench.derivatives.variablesIn(mean);
       },
     );
-    for (const { kind, index } of graph.variablesOf(real))
-      setBit(matrices[kind === 'latent' ? 'time' : 'action'], child, index);
+  const known = new Map<NodeId, readonly NodeId[]>();
+  const parents = model.latents.map(({ mean }, child) => {
+    if (!mean) return undefined;
+    const real = known.get(mean.node) ?? parentsOf(mean.node);
+    known.set(mean.node, real);
+    for (const node of real) {
+      const { kind, index } = graph.variableAt(node)!;
+      setBit(kind === 'latent' ? matrices.time : matrices.action, child, index);
+    }
     return real;
   });
   return { ...matrices, parents, undecided };
 }
 
 /** The variable nodes that an expression really changes with: `x*y - y*x` has none. */
-export function realParents(bench: Workbench, node: NodeId, space: Space, budget: Budget): NodeId[] {
+export function realParents(bench: Workbench, node: NodeId, space: Space, budget: Budget): readonly NodeId[] {
   const { graph, model } = bench;
-  const mentioned = graph.variablesIn([node]);
+  const mentioned = bench.derivatives.variablesIn(node);
   if (mentioned.length === 0) return [];
+  budget.spend(20 * mentioned.length);
   const probe = new Probe(bench, [node], { variables: graph.variablesOf(mentioned), space });
   const [point] = probe.points(1, budget);
   const isNonzeroThere = (slope: NodeId) =>
@@ -93,13 +98,8 @@ export function edgeConflicts(model: Model, graph: ModelGraph): Finding[] {
       const { name, mean } = model.latents[child];
       if (!mean || reported.has(span.start)) continue;
       const absent = parents.filter((parent) => !getBit(graph[kind], child, parent));
-      const derived = model.expressions
-        .variablesOf(graph.parents[child]!)
-        .filter((variable) => variable.kind === KINDS[kind]);
-      const left =
-        exhaustive && !graph.undecided
-          ? [...new Set(derived.map(({ index }) => index))].filter((index) => !parents.includes(index))
-          : [];
+      const declared = exhaustive && !graph.undecided ? new Set(parents) : undefined;
+      const left = declared ? onesInRow(graph[kind], child).filter((parent) => !declared.has(parent)) : [];
       if (absent.length + left.length === 0) continue;
       reported.add(span.start);
       const message =

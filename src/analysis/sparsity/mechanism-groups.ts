@@ -13,10 +13,15 @@ export function groupsSharingVariables<M extends { readonly nodes: readonly Node
   { graph, space, derivatives }: Workbench,
   members: readonly M[],
 ): M[][] {
+  // Thousands of slopes may share one list of variables. After its first use, the list itself is what they have in common.
+  const seen = new Set<readonly NodeId[]>();
   const cells = members.map(({ nodes }) =>
-    nodes.flatMap((node) =>
-      [...derivatives.variablesIn(node)].map((variable) => space.cellKey(graph.variableAt(variable)!)),
-    ),
+    nodes.flatMap((node): unknown[] => {
+      const variables = derivatives.variablesIn(node);
+      if (variables.length === 0) return [];
+      if (seen.size === seen.add(variables).size) return [variables];
+      return [variables, ...variables.map((variable) => space.cellKey(graph.variableAt(variable)!))];
+    }),
   );
   return groupsSharingMembers(cells)
     .map((group) => group.map((position) => members[position]))

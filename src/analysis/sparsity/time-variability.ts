@@ -39,9 +39,10 @@ export function timeVariability(bench: Workbench, graph: ModelGraph, budget: Bud
 }
 
 function slopesOf({ model, graph: expressions, derivatives }: Workbench, graph: ModelGraph, budget: Budget): Slope[] {
-  const parents = graph.parents.map((nodes) =>
-    expressions.variablesOf(nodes ?? []).filter(({ kind }) => kind === 'latent'),
-  );
+  const parents = graph.parents.map((nodes = []) => {
+    budget.spend(10 * nodes.length);
+    return expressions.variablesOf(nodes).filter(({ kind }) => kind === 'latent');
+  });
   const lags = [...new Set(parents.flatMap((variables) => variables.map(({ lag }) => lag)))];
   return model.latents.flatMap(({ name: child, mean }, i) =>
     [...groupBy(parents[i], ({ index }) => index)].map(([index, variables]) => {
@@ -49,6 +50,7 @@ function slopesOf({ model, graph: expressions, derivatives }: Workbench, graph: 
         variables.some((variable) => variable.lag === lag)
           ? derivatives.of(mean!.node, expressions.variable('latent', index, lag), budget)
           : expressions.zero;
+      budget.spend(50);
       const parent = model.latents[index].name;
       return { child, parent, label: `∂next(${child})/∂${parent}`, nodes: lags.map(slopeAt) };
     }),
@@ -81,7 +83,7 @@ function explain({ derivatives }: Workbench, involved: readonly Slope[]): Explan
       remedy: 'Widen the domain, or remove the edge.',
     };
   }
-  if (involved.every(({ nodes }) => nodes.every((node) => derivatives.variablesIn(node).size === 0))) {
+  if (involved.every(({ nodes }) => nodes.every((node) => derivatives.variablesIn(node).length === 0))) {
     const remedy = 'Add a nonlinearity: all time edges but one need a slope that changes with the state or an action.';
     return { witness, reason: `The edges ${edges} are linear, so their slopes never change`, remedy };
   }

@@ -1,4 +1,5 @@
 import { closestName } from '../../language/names.js';
+import { lengthLimitPassedBy } from '../../language/syntax/parse.js';
 import { InputError } from '../../model/input-error.js';
 import type { ByteSource } from '../byte-source.js';
 import { NeedsDecision } from '../needs-decision.js';
@@ -40,7 +41,10 @@ export function importGraph(
     for (const latent of latents) graph.children[latent].add(latent);
     notes.push('Every latent was given an edge from its own past.');
   }
-  return { text: modelText(graph, notes), notes };
+  const text = modelText(graph, notes);
+  const limit = lengthLimitPassedBy(text);
+  if (limit) throw new InputError(`${graph.file} has too many edges: as a model, it would pass the limit of ${limit}.`);
+  return { text, notes };
 }
 
 function markActions(graph: FileGraph, options: GraphOptions): void {

@@ -2,6 +2,8 @@ import { elementName, quoteName, splitElement, writeNames } from '../../language
 import type { FileGraph } from './file-graph.js';
 
 const LINE_WIDTH = 100;
+/** More scattered elements of one array are written as `z[[1, 4, 9]]`, which is far quicker to read back. */
+const MOST_NAMED = 20;
 const MAX_EMPTY_MATRIX = 100;
 
 /** A model with the graph's nodes in their order and under their names, and the notes as its opening comment. */
@@ -22,7 +24,16 @@ export function modelText({ names, children, actions: marked }: FileGraph, notes
   };
   // Where `z` is a node too, `z[1]` is only understood in quotes.
   const isIrregular = new Set(names.filter((name) => splitElement(name) && !sizes.has(splitElement(name)!.array)));
+  const elements = names.map((name) => (isIrregular.has(name) ? undefined : splitElement(name)));
   const refer = (nodes: readonly number[]) => {
+    const array = elements[nodes[0]]?.array;
+    const runs = nodes.filter((node, at) => node !== nodes[at - 1] + 1).length;
+    if (
+      array &&
+      runs > Math.max(MOST_NAMED, nodes.length / 3) &&
+      nodes.every((node) => elements[node]?.array === array)
+    )
+      return `${quoteName(array)}[[${nodes.map((node) => elements[node]!.indices[0]).join(', ')}]]`;
     const listed = namesOf(nodes);
     const [quoted, plain] = [true, false].map((kind) => listed.filter((name) => isIrregular.has(name) === kind));
     return [writeNames(plain, (array) => sizes.has(array)), ...quoted.map(quoteName)].filter(Boolean).join(', ');

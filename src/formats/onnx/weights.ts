@@ -27,7 +27,16 @@ export function isFloat(dataType: number | undefined): boolean {
 }
 
 export function readWeights(tensor: OnnxTensor, readExternal: ReadExternal): Tensor {
-  const { name = 'constant', dims: shape, dataType, floatData, doubleData, int32Data, int64Data, uint64Data } = tensor;
+  const {
+    name = 'constant',
+    dims: shape,
+    dataType = 0,
+    floatData,
+    doubleData,
+    int32Data,
+    int64Data,
+    uint64Data,
+  } = tensor;
   const type = ELEMENT_TYPES[CODES.get(dataType) ?? ''];
   demand(type, `'${name}' has data type ${dataType}, which holds no plain numbers`);
   const byteCount = sizeOf(shape) * type.size;

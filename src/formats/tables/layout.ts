@@ -61,6 +61,8 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
 
   // A header may also name columns at the end that are empty all the way down.
   columns = usedColumns(body, header);
+  if (header && header.cells.length < columns.length - 1)
+    throw table.error(body[0], `this row has ${columns.length} cells, and the header has ${header.cells.length}.`);
   const names = header && (header.cells.length < columns.length ? ['', ...header.cells] : cellsOf(header));
   const grid = body.map(cellsOf);
   const holdsText = (k: number) =>

@@ -6,6 +6,7 @@ import type { Span } from '../../model/model.js';
 import { Problem, replaceWith } from '../problem.js';
 import type { Operator } from '../syntax/tree.js';
 import type { Context } from './context.js';
+import { checkOperations } from './foresight.js';
 import { alignWithColumns, checkPositional } from './labels.js';
 import {
   checkSize,
@@ -110,6 +111,7 @@ function matrixProduct(context: Context, a: Tensor, given: Tensor, at: Span): Va
   const shape = [...a.shape.slice(0, -1), ...b.shape.slice(1)];
   const [rows, columns] = [a.shape.length === 2 ? a.shape[0] : 1, b.shape[1] ?? 1];
   context.spend(checkSize(rows * columns, at) * inner, at);
+  checkProduct(nonzeroTerms(graph, a, b, inner), at);
   const items: NodeId[] = [];
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
@@ -121,6 +123,18 @@ function matrixProduct(context: Context, a: Tensor, given: Tensor, at: Span): Va
     }
   }
   return valueOf(shape, items);
+}
+
+/** A term is a multiplication and an addition. */
+export function checkProduct(terms: number, at: Span): void {
+  checkOperations(2 * terms, at, 'Use smaller matrices and layers, or give a large network as onnx("...").');
+}
+
+function nonzeroTerms({ zero }: ExpressionGraph, a: Tensor, b: Tensor, inner: number): number {
+  const inColumns = new Int32Array(inner);
+  a.items.forEach((item, at) => item !== zero && inColumns[at % inner]++);
+  const columns = b.items.length / inner;
+  return b.items.reduce((terms, item, at) => terms + (item === zero ? 0 : inColumns[Math.floor(at / columns)]), 0);
 }
 
 function matrixPower(context: Context, base: Value, exponent: Value, at: Span): Value {

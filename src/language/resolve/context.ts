@@ -74,12 +74,8 @@ export class Context {
     this.stepsLeft = STEPS_AFTER_THE_LIMIT;
     if (this.overLimit) throw ALREADY_REPORTED;
     this.overLimit = true;
-    throw tooManySteps(at);
-  }
-
-  /** Refuses work that alone is sure to pass the limit, before any of it is done. */
-  foresee(steps: number, at: Span): void {
-    if (steps > LIMITS.steps) throw tooManySteps(at);
+    const message = `Unrolling the model takes more than ${count(LIMITS.steps, 'step')}. Use smaller loops and arrays.`;
+    throw new Problem('too-large', message, at);
   }
 
   /** Passes a new node on. Arithmetic on long fractions is slow, so those count as many steps. */
@@ -123,11 +119,6 @@ export class Context {
 }
 
 const LONG = 2n ** 64n;
-
-function tooManySteps(at: Span): Problem {
-  const message = `Unrolling the model takes more than ${count(LIMITS.steps, 'step')}. Use smaller loops and arrays.`;
-  return new Problem('too-large', message, at);
-}
 
 /** The expression graph knows no source text, so its errors get their place here. */
 export function located(thrown: ExpressionError, at: Span): Problem {

@@ -9,15 +9,16 @@ import { applyOperator, mapItems } from './arithmetic.js';
 import { constantOf } from './constants.js';
 import { located, type Context } from './context.js';
 import { Definitions } from './definitions.js';
+import { Foresight } from './foresight.js';
 import { call } from './functions.js';
 import { select } from './indexing.js';
-import { leastSteps, leastStepsOfLoops } from './least-steps.js';
 import { lookUp, quickWhole, TOP, type Scope } from './scope.js';
 import { describeShape, stack, transpose, type Value } from './values.js';
 
 /** Turns expressions into nodes of the graph, unrolling loops and arrays. */
 export class Evaluator {
   readonly definitions: Definitions;
+  readonly foresight = new Foresight(this);
   /** The latents and actions, once all are declared. One whose declaration failed is missing. */
   variables?: ReadonlyMap<Binding, Value>;
   /** Loaded files, and results of the model's own functions on numbers, which a scene asks for again and again. */
@@ -128,10 +129,7 @@ export class Evaluator {
 
   /** Runs a statement once for each turn of its loops. */
   eachTurnOf(statement: Statement, visit: (scope: Scope) => void): void {
-    if ('value' in statement && statement.loops.length > 0) {
-      const steps = leastStepsOfLoops(this, statement.loops, () => leastSteps(this, statement.value));
-      this.context.foresee(steps, statement);
-    }
+    this.foresight.checkStatement(statement);
     let turns = 0;
     this.eachTurn(statement.loops, TOP, (scope) => {
       turns++;

@@ -89,7 +89,8 @@ export function pathOf({ callee, operands: [path] }: Call): string {
   throw new Problem('wrong-arguments', `Expected a path in quotes, as in ${usage}.`, path);
 }
 
-function callDefined(evaluator: Evaluator, { callee, operands, loops }: Call, outer: Scope): Value {
+function callDefined(evaluator: Evaluator, node: Call, outer: Scope): Value {
+  const { callee, operands, loops } = node;
   const binding = callee.binding!;
   const [definition] = binding.statements;
   if (definition.kind !== 'let' || evaluator.context.names.faulty.has(definition)) throw ALREADY_REPORTED;
@@ -106,6 +107,7 @@ function callDefined(evaluator: Evaluator, { callee, operands, loops }: Call, ou
     const message = `${quote(callee.text)} calls itself, so it would never end. Build each element of 'let h[i]' on the one before.`;
     throw new Problem('circular-definition', message, callee);
   }
+  evaluator.foresight.checkCall(node);
   const values = operands.map((operand) => evaluator.value(operand, outer));
   evaluator.context.spend(STEPS_PER_CALL, callee);
   const key = values.every((value) => typeof value === 'number') && `${definition.start} ${values.join()}`;

@@ -4,7 +4,7 @@ import { rational } from '../../math/rational.js';
 import type { NodeId } from '../../model/expression-graph.js';
 import { Problem } from '../problem.js';
 import type { Call, Expression } from '../syntax/tree.js';
-import { applyOperator } from './arithmetic.js';
+import { applyOperator, checkProduct } from './arithmetic.js';
 import type { Evaluator } from './evaluator.js';
 import type { Scope } from './scope.js';
 import { checkSize, describeShape, isLine, itemsOf, shapeOf, type Tensor, type Value } from './values.js';
@@ -27,6 +27,7 @@ export function randomLayer(evaluator: Evaluator, node: Call, scope: Scope): Val
   }
   const items = itemsOf(input);
   const shape = [sizeFrom(evaluator, node.operands[1], scope), items.length];
+  checkProduct(shape[0] * shape[1], node);
   const matrix = weights(evaluator, node, scope, shape, ofUnitLength);
   return applyOperator(context, '*', matrix, { shape: [items.length], items }, node);
 }

@@ -19,8 +19,9 @@ let parser: StatementParser | undefined;
 
 /** Always gives a tree: a statement that cannot be parsed is in it as `broken`, with one finding. */
 export function parse(text: string): Syntax {
-  if (text.length > LIMITS.characters) {
-    const message = `A model may have at most ${count(LIMITS.characters, 'character')}. Move large matrices to files and read them with load("...").`;
+  const limit = lengthLimitPassedBy(text);
+  if (limit) {
+    const message = `A model may have at most ${limit}. Move large matrices to files and read them with load("...").`;
     return { statements: [], findings: [error('too-large', message, { start: 0, end: 1 })], complete: false };
   }
   const statements: Statement[] = [];
@@ -31,6 +32,17 @@ export function parse(text: string): Syntax {
     if (problem && findings.push(problem.finding) > LIMITS.findings) return { statements, findings, complete: false };
   }
   return { statements, findings, complete: true };
+}
+
+/** In words, such as `10,000,000 characters`. It counts without keeping anything, so it is quick on any text. */
+export function lengthLimitPassedBy(text: string): string | undefined {
+  if (text.length > LIMITS.characters) return count(LIMITS.characters, 'character');
+  if (text.length <= LIMITS.tokens) return undefined;
+  const token = /#.*|\d+\.\d+|\w+|\S|\r\n?|\n/g;
+  for (let left = LIMITS.tokens; token.test(text); left--) {
+    if (left === 0) return `${count(LIMITS.tokens, 'word')}, numbers, signs and line ends`;
+  }
+  return undefined;
 }
 
 function parseStatement({ tokens, unclosed }: StatementTokens): { statement: Statement; problem?: Problem } {

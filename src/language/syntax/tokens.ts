@@ -127,7 +127,8 @@ const LOOK_ALIKES: Readonly<Record<string, string>> = {
 export function plainSpelling({ tokenType, image }: IToken): string {
   if (tokenType === T.Arrow) return '->';
   if (tokenType === T.String && !/["“”]/.test(image.slice(1, -1))) return `"${image.slice(1, -1)}"`;
-  return tokenType === T.Number ? image.replace('−', '-') : (LOOK_ALIKES[image] ?? image);
+  if (tokenType === T.Number) return image.replace('−', '-');
+  return Object.hasOwn(LOOK_ALIKES, image) ? LOOK_ALIKES[image] : image;
 }
 
 export function isName(candidate: IToken | undefined): boolean {
