@@ -1,7 +1,7 @@
 // The basis in which a matrix has the fewest nonzeros, and how all such bases split the space.
 import { dot, Imprecise, supportOf, type Arithmetic } from '../../../math/arithmetic/arithmetic.js';
 import { annihilatedBy, identity, invert, transpose, type Matrix } from '../../../math/arithmetic/elimination.js';
-import { Partition } from '../../../math/partition.js';
+import { groupBy, Partition } from '../../../math/partition.js';
 import { searchMinimal, type Effort } from './minimal-vectors.js';
 
 export interface LightestBasis<T> {
@@ -26,28 +26,38 @@ export function lightestBasis<T>(field: Arithmetic<T>, rows: Matrix<T>, effort?:
   const directions: (readonly T[])[] = [];
   const weights: number[] = [];
   let annihilators = identity(field, size);
-  for (const { weight, direction } of candidates) {
-    const vector = direction();
+  const take = (weight: number, vector: readonly T[]) => {
     const fewer = annihilatedBy(field, annihilators, vector);
-    if (!fewer) continue;
+    if (!fewer) return;
     annihilators = fewer;
     directions.push(vector);
-    if (weights.push(weight) === size) break;
+    weights.push(weight);
+  };
+  // Of equal weights, those that are certainly independent go first. They usually suffice, and then no zero is judged.
+  for (const [weight, tied] of groupBy(candidates, ({ weight }) => weight)) {
+    const doubtful: (readonly T[])[] = [];
+    for (let k = 0; k < tied.length && weights.length < size; k++) {
+      const vector = tied[k].direction();
+      if (annihilators.some((row) => field.isCertainlyNonzero(dot(field, row, vector)))) take(weight, vector);
+      else doubtful.push(vector);
+    }
+    for (const vector of doubtful) if (weights.length < size) take(weight, vector);
   }
-  const coordinates = directions.length === size ? invert(field, transpose(directions)) : undefined;
-  if (!coordinates) throw new Imprecise();
-  const needs = (vector: readonly T[]) =>
-    supportOf(
-      field,
-      coordinates.map((row) => dot(field, row, vector)),
-    );
+  const inverse = directions.length === size ? invert(field, transpose(directions)) : undefined;
+  if (!inverse) throw new Imprecise();
+  const coordinatesOf = (vector: readonly T[]) => inverse.map((row) => dot(field, row, vector));
+  const needs = (vector: readonly T[]) => supportOf(field, coordinatesOf(vector));
+  const certainlyNeeds = (vector: readonly T[]) =>
+    coordinatesOf(vector).flatMap((entry, k) => (field.isCertainlyNonzero(entry) ? [k] : []));
 
   const partition = new Partition(size);
-  for (const { weight, direction } of candidates) {
-    if (partition.count === 1 || weight > weights[size - 1]) break;
-    const needed = needs(direction());
-    // It is in some lightest basis exactly when strictly lighter vectors do not span it.
-    if (weights[needed[needed.length - 1]] === weight) partition.join(needed);
+  for (const positionsFor of field.isExact ? [needs] : [certainlyNeeds, needs]) {
+    for (const { weight, direction } of candidates) {
+      if (partition.count === 1 || weight > weights[size - 1]) break;
+      const needed = positionsFor(direction());
+      // It is in some lightest basis exactly when strictly lighter vectors do not span it.
+      if (weights[needed[needed.length - 1]] === weight) partition.join(needed);
+    }
   }
   return { directions, weights, parts: partition.groups(), needs };
 }
