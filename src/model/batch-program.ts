@@ -23,8 +23,8 @@ export class BatchProgram {
   }
 
   /** [points, inputs] to [points, roots]. A point's result does not depend on the other points. */
-  run(input: Float32Array): Float32Array {
-    const [width, points] = [this.roots.length, input.length / this.inputs.length];
+  run(input: Float32Array, points = input.length / this.inputs.length): Float32Array {
+    const width = this.roots.length;
     const output = new Float32Array(points * width);
     for (let first = 0; first < points; first += LANES) {
       const lanes = Math.min(LANES, points - first);
@@ -46,6 +46,7 @@ export class BatchProgram {
       else if (op === Op.multiply) multiply(registers, lanes, to, first * LANES, second * LANES);
       else if (op === Op.gate) gate(registers, lanes, to, first * LANES, second * LANES);
       else if (op === Op.power) power(registers, lanes, to, first * LANES, second);
+      else if (op === Op.sin) sine(registers, lanes, to, first * LANES);
       else if (op === BatchOp.store) store(registers, lanes, to, results, first * LANES);
       else if (op === BatchOp.load) load(registers, lanes, to, input, first, this.inputs.length);
       else other(registers, lanes, to, first * LANES, second * LANES, op);
@@ -93,6 +94,22 @@ function power(r: Float64Array, lanes: number, to: number, base: number, exponen
   for (let bit = 30 - Math.clz32(exponent), from = base; bit >= 0; bit--, from = to) {
     multiply(r, lanes, to, from, from);
     if ((exponent >> bit) & 1) multiply(r, lanes, to, to, base);
+  }
+}
+
+/** π in two parts, the first so short that its whole multiples are exact. */
+const [PI_HIGH, PI_LOW] = [3.1415926534682512, 1.2154201013012384e-10];
+
+/** By its series after taking off whole half turns: good to 1e-13, and several times quicker than `Math.sin`. */
+// prettier-ignore
+function sine(r: Float64Array, lanes: number, to: number, from: number): void {
+  for (let i = 0; i < lanes; i++) {
+    const angle = r[(from + i) | 0];
+    const turns = Math.floor(angle * (1 / Math.PI) + 0.5);
+    const x = angle - turns * PI_HIGH - turns * PI_LOW, y = x * x;
+    const tail = 1 / 362880 - y * (1 / 39916800 - y * (1 / 6227020800 - y * (1 / 1307674368000 - y * (1 / 355687428096000))));
+    const value = x - x * y * (1 / 6 - y * (1 / 120 - y * (1 / 5040 - y * tail)));
+    r[(to + i) | 0] = Math.abs(turns) < 1e6 ? value * (1 - 2 * (turns & 1)) : Math.sin(angle);
   }
 }
 

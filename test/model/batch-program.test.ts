@@ -39,6 +39,16 @@ test('a batch gives what each of its points gives alone', () => {
   fc.assert(property);
 });
 
+test('sines are right to single precision, also near their zeros and far out', () => {
+  const renderer = new Renderer(modelOf('latent u\nobserve x = sin(u)'));
+  const nearZero = fc.integer({ min: -1e5, max: 1e5 }).map((turns) => Math.fround(turns * Math.PI));
+  const property = fc.property(fc.oneof(nearZero, fc.float({ noNaN: true, noDefaultInfinity: true })), (u) => {
+    const [value] = renderer.render(Float32Array.of(u));
+    expect(Math.abs(value - Math.sin(u))).toBeLessThanOrEqual(2e-7 * Math.abs(Math.sin(u)));
+  });
+  fc.assert(property, { numRuns: 500 });
+});
+
 test('a piece that is not chosen may have no value, and a condition must have one', () => {
   const model = modelOf(
     'latent u\nobserve x = relu(log(u))\nobserve y = min(1, exp(-1000 * u))\nobserve w = relu(sqrt(u) - 1)',

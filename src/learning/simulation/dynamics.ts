@@ -3,9 +3,9 @@ import { modelGraph } from '../../analysis/sparsity/edges.js';
 import { agreeing, listed } from '../../analysis/wording.js';
 import { onesInRow } from '../../math/bit-matrix.js';
 import { fromNumber } from '../../math/rational.js';
+import { BatchProgram } from '../../model/batch-program.js';
 import type { ExpressionGraph, NodeId, Variable } from '../../model/expression-graph.js';
 import { DEFAULT_NOISE, type Model } from '../../model/model.js';
-import { Program } from '../../model/program.js';
 
 export interface Dynamics {
   /** How far back the mechanisms read: 0 where nothing depends on the past. */
@@ -13,7 +13,7 @@ export interface Dynamics {
   /** What `program` reads, in order. */
   readonly inputs: readonly Variable[];
   /** All means, then all standard deviations. Without any edge or `next`, latents come from their domains instead. */
-  readonly program?: Program;
+  readonly program?: BatchProgram;
   readonly notes: readonly string[];
 }
 
@@ -36,7 +36,7 @@ export function dynamicsOf(model: Model): Dynamics {
 
   const idle = latents.filter(({ mean }, i) => !mean && means[i] === expressions.zero).map(({ name }) => name);
   const note = `${listed(idle)} ${agreeing(idle, 'has', 'have')} no parent, and so ${agreeing(idle, 'is', 'are')} only noise around 0.`;
-  return { lags, inputs, program: new Program(expressions, roots, inputs), notes: idle.length > 0 ? [note] : [] };
+  return { lags, inputs, program: new BatchProgram(expressions, roots, inputs), notes: idle.length > 0 ? [note] : [] };
 }
 
 /** Lachapelle and Lacoste-Julien (2022), appendix B.1: each latent has sines of its own frequency and phase. */

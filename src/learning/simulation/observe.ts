@@ -12,36 +12,32 @@ import { STREAMS } from './streams.js';
 /** Of all the frames of a simulation. */
 export function observe(model: Model, z: Float32Array, width: number, seed: number): Float32Array {
   if (model.generator) return observer(model, seed)(z);
-  const x = randomMixing(z, model.latents.length, width, new Random(seed, STREAMS.mixing));
-  return withNoise(model, x, width, seed);
+  const random = new Random(seed, STREAMS.mixing);
+  const x = randomMixing(z, model.latents.length, width, random);
+  addNormalNoise(x, 0, x.length, model.observationNoise, random);
+  return x;
 }
 
 /** For a model with `observe`. `frames` numbers the rows of `z`: a frame is the same whatever is rendered with it. */
 export function observer(model: Model, seed: number): (z: Float32Array, frames?: ArrayLike<number>) => Float32Array {
-  const [renderer, { outputNames }, { latents }] = [new Renderer(model), model.generator!, model];
+  const [renderer, random, width] = [new Renderer(model), new Random(seed), model.generator!.outputNames.length];
   return (z, frames) => {
     const x = renderer.render(z);
-    const at = firstNotFinite(x);
-    if (at === undefined) return withNoise(model, x, outputNames.length, seed, frames);
-    const from = Math.floor(at / outputNames.length) * latents.length;
-    const point = pointText(Object.fromEntries(latents.map(({ name }, k) => [name, rounded(z[from + k], 4)])));
-    throw new InputError(
-      `${outputNames[at % outputNames.length]} is ${x[at]} at ${point}. Keep the latents away from there with \`where\`.`,
-    );
+    requireValues(model, z, x);
+    for (let row = 0; model.observationNoise > 0 && row * width < x.length; row++) {
+      random.restart(STREAMS.firstFrame + (frames ? frames[row] : row));
+      addNormalNoise(x, row * width, (row + 1) * width, model.observationNoise, random);
+    }
+    return x;
   };
 }
 
-function withNoise(
-  { observationNoise }: Model,
-  x: Float32Array,
-  width: number,
-  seed: number,
-  frames?: ArrayLike<number>,
-) {
-  const random = new Random(seed);
-  for (let row = 0; observationNoise > 0 && row * width < x.length; row++) {
-    random.restart(STREAMS.firstFrame + (frames ? frames[row] : row));
-    addNormalNoise(x, row * width, (row + 1) * width, observationNoise, random);
-  }
-  return x;
+function requireValues({ latents, generator }: Model, z: Float32Array, x: Float32Array): void {
+  const [at, { outputNames }] = [firstNotFinite(x), generator!];
+  if (at === undefined) return;
+  const from = Math.floor(at / outputNames.length) * latents.length;
+  const point = pointText(Object.fromEntries(latents.map(({ name }, k) => [name, rounded(z[from + k], 4)])));
+  throw new InputError(
+    `${outputNames[at % outputNames.length]} is ${x[at]} at ${point}. Keep the latents away from there with \`where\`.`,
+  );
 }

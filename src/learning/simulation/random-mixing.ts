@@ -1,5 +1,7 @@
 // The benchmark's mixing (Lachapelle and Lacoste-Julien 2022, appendix B.1): a random injective network.
+import { range } from '../../math/partition.js';
 import type { Random } from '../../math/random.js';
+import { addMultiple, dot } from '../../scores/products.js';
 import { columnScales, standardise } from '../column-scales.js';
 
 const HIDDEN_LAYERS = 3;
@@ -7,75 +9,93 @@ const SLOPE = 0.2;
 /** Frames that go through the network together. */
 const BLOCK = 4;
 
+/** Weights with orthogonal columns, as a product of reflections, which is drawn in quadratic time (Stewart, 1980). */
+interface Layer {
+  /** One for each input: the k-th moves the coordinates from k on, and has length √2. */
+  readonly mirrors: readonly Float64Array[];
+  readonly gain: number;
+  readonly slope: number;
+}
+
 /** Mixes each frame of `z` into `width` standardised coordinates. */
 export function randomMixing(z: Float32Array, latents: number, width: number, random: Random): Float32Array {
-  const layers = Array.from({ length: HIDDEN_LAYERS + 1 }, (_, k) => weights(k === 0 ? latents : width, width, random));
+  const layers = range(HIDDEN_LAYERS + 1).map((k) =>
+    drawLayer(k === 0 ? latents : width, width, k < HIDDEN_LAYERS ? SLOPE : 1, random),
+  );
   const frames = z.length / latents;
   const x = new Float32Array(frames * width);
-  let [input, output] = [0, 1].map(() => new Float64Array(BLOCK * (width + 1)));
-  for (let first = 0; first < frames; first += BLOCK) {
-    const count = Math.min(BLOCK, frames - first);
-    for (let f = 0; f < count; f++)
-      for (let i = 0; i < latents; i++) input[BLOCK * i + f] = z[(first + f) * latents + i];
-    for (let k = 0; k <= HIDDEN_LAYERS; k++) {
-      applyLayer(layers[k], k === 0 ? latents : width, input, output, k < HIDDEN_LAYERS ? SLOPE : 1);
-      [input, output] = [output, input];
-    }
-    for (let f = 0; f < count; f++) for (let i = 0; i < width; i++) x[(first + f) * width + i] = input[BLOCK * i + f];
-  }
+  // Multiplying the reflections out costs as much as applying them to `width` frames.
+  (frames < width ? mixByReflections : mixByMatrices)(layers, z, latents, x, width);
   return standardise(x, columnScales(x, width), x);
 }
 
-/** [outputs, inputs] with orthogonal columns, and a row of zeros if that makes the number of rows even. */
-function weights(inputs: number, outputs: number, random: Random): Float64Array {
-  const gaussian = Array.from({ length: inputs }, () => new Float64Array(outputs));
-  for (let row = 0; row < outputs; row++) for (const column of gaussian) column[row] = random.normal();
-  const gain = Math.sqrt(2 / (1 + SLOPE ** 2)) * Math.sqrt(2 / (inputs + outputs));
-  const padded = new Float64Array((outputs + (outputs % 2)) * inputs);
-  orthonormalised(gaussian).forEach((column, i) =>
-    column.forEach((value, row) => (padded[row * inputs + i] = gain * value)),
-  );
-  return padded;
+function drawLayer(inputs: number, outputs: number, slope: number, random: Random): Layer {
+  const mirrors = range(inputs).map((k) => {
+    const mirror = new Float64Array(outputs - k).map(() => random.normal());
+    mirror[0] += Math.sign(mirror[0]) * Math.sqrt(dot(mirror, mirror));
+    const scale = Math.sqrt(2 / dot(mirror, mirror));
+    return mirror.map((entry) => scale * entry);
+  });
+  return { mirrors, gain: Math.sqrt(2 / (1 + SLOPE ** 2)) * Math.sqrt(2 / (inputs + outputs)), slope };
 }
 
-/** The Q of a Householder QR, which uses up `columns`. ml-matrix walks across rows, and takes minutes when wide. */
-function orthonormalised(columns: Float64Array[]): Float64Array[] {
-  const reflect = (k: number, target: Float64Array) => {
-    const mirror = columns[k];
-    let product = 0;
-    for (let i = k; i < mirror.length; i++) product += mirror[i] * target[i];
-    const step = product / mirror[k];
-    for (let i = k; i < mirror.length; i++) target[i] -= step * mirror[i];
-  };
-  return columns.map((column, j) => {
-    for (let k = 0; k < j; k++) reflect(k, column);
-    const length = Math.sign(column[j]) * Math.hypot(...column.subarray(j));
-    for (let i = j; i < column.length; i++) column[i] = column[i] / length + Number(i === j);
-    const axis = column.map((_, i) => Number(i === j));
-    for (let k = j; k >= 0; k--) reflect(k, axis);
-    return axis;
-  });
+function reflect(mirrors: readonly Float64Array[], vector: Float64Array): Float64Array {
+  for (let k = mirrors.length - 1; k >= 0; k--) {
+    const moved = vector.subarray(k);
+    addMultiple(moved, -dot(mirrors[k], moved), mirrors[k]);
+  }
+  return vector;
+}
+
+function mixByReflections(layers: Layer[], z: Float32Array, latents: number, x: Float32Array, width: number): void {
+  for (let frame = 0; frame * width < x.length; frame++) {
+    let values = new Float64Array(width);
+    values.set(z.subarray(frame * latents, (frame + 1) * latents));
+    for (const { mirrors, gain, slope } of layers) {
+      values = reflect(mirrors, values).map((value) => gain * Math.max(value, slope * value));
+    }
+    x.set(values, frame * width);
+  }
+}
+
+function mixByMatrices(layers: Layer[], z: Float32Array, latents: number, x: Float32Array, width: number): void {
+  const [matrices, frames] = [layers.map((layer) => matrixOf(layer, width)), z.length / latents];
+  const buffers = [0, 1].map(() => new Float64Array(BLOCK * (width + 1)));
+  const [start, end] = [buffers[0], buffers[layers.length % 2]];
+  for (let first = 0; first < frames; first += BLOCK) {
+    const count = Math.min(BLOCK, frames - first);
+    for (let f = 0, at = first * latents; f < count; f++)
+      for (let i = 0; i < latents; i++) start[BLOCK * i + f] = z[at++];
+    for (let k = 0; k < layers.length; k++) {
+      applyLayer(matrices[k], layers[k].mirrors.length, buffers[k & 1], buffers[~k & 1], layers[k].slope);
+    }
+    for (let f = 0, at = first * width; f < count; f++) for (let i = 0; i < width; i++) x[at++] = end[BLOCK * i + f];
+  }
+}
+
+/** [pairs of outputs, inputs, 2], with an output of zeros if that makes their number even. */
+function matrixOf({ mirrors, gain }: Layer, outputs: number): Float64Array {
+  const inputs = mirrors.length;
+  const matrix = new Float64Array((outputs + (outputs % 2)) * inputs);
+  for (let i = 0; i < inputs; i++) {
+    const column = reflect(mirrors.slice(0, i + 1), new Float64Array(outputs).with(i, gain));
+    column.forEach((weight, row) => (matrix[(row - (row % 2)) * inputs + 2 * i + (row % 2)] = weight));
+  }
+  return matrix;
 }
 
 /** Two units of four frames at a time, so that eight sums stay in registers and each load serves several of them. */
+// prettier-ignore
 function applyLayer(weights: Float64Array, inputs: number, input: Float64Array, output: Float64Array, slope: number) {
   // The leaky ReLU without a branch, which would be mispredicted half the time.
-  const [linear, kink] = [(1 + slope) / 2, (1 - slope) / 2];
-  for (let row = 0, out = 0; row < weights.length; row += 2 * inputs, out += 2 * BLOCK) {
-    // prettier-ignore
+  const linear = (1 + slope) / 2, kink = (1 - slope) / 2, end = (BLOCK * inputs) | 0;
+  for (let w = 0, out = 0; w < weights.length; out = (out + 2 * BLOCK) | 0) {
     let p0 = 0, p1 = 0, p2 = 0, p3 = 0, q0 = 0, q1 = 0, q2 = 0, q3 = 0;
-    for (let i = 0; i < inputs; i++) {
-      // prettier-ignore
-      const u = weights[row + i], v = weights[row + inputs + i],
-        h0 = input[4 * i], h1 = input[4 * i + 1], h2 = input[4 * i + 2], h3 = input[4 * i + 3];
-      p0 += u * h0;
-      p1 += u * h1;
-      p2 += u * h2;
-      p3 += u * h3;
-      q0 += v * h0;
-      q1 += v * h1;
-      q2 += v * h2;
-      q3 += v * h3;
+    for (let at = 0; at < end; at = (at + BLOCK) | 0, w = (w + 2) | 0) {
+      const u = weights[w], v = weights[(w + 1) | 0];
+      const h0 = input[at], h1 = input[(at + 1) | 0], h2 = input[(at + 2) | 0], h3 = input[(at + 3) | 0];
+      p0 += u * h0; p1 += u * h1; p2 += u * h2; p3 += u * h3;
+      q0 += v * h0; q1 += v * h1; q2 += v * h2; q3 += v * h3;
     }
     output[out] = linear * p0 + kink * Math.abs(p0);
     output[out + 1] = linear * p1 + kink * Math.abs(p1);

@@ -1,17 +1,28 @@
 // Draws latents and actions. First steps come from the domains, later ones from the mechanisms; `where` holds in all.
 import { listed, pointText, rounded } from '../../analysis/wording.js';
+import { addNormalNoise } from '../../math/normal-noise.js';
 import type { Random } from '../../math/random.js';
 import { toNumber } from '../../math/rational.js';
 import type { Variable } from '../../model/expression-graph.js';
 import { variableName } from '../../model/formula.js';
 import { InputError } from '../../model/input-error.js';
 import type { Model } from '../../model/model.js';
-import { Space } from '../../model/sampling.js';
+import { Space, type Sampler } from '../../model/sampling.js';
 import type { Dynamics } from './dynamics.js';
 
 /** A step that `where` forbids is drawn again this often, and then the whole sequence. */
 const TRIES_A_STEP = 10;
 const TRIES_A_SEQUENCE = 5000;
+/** Sequences that are drawn side by side. The first blocks are smaller, so that a hopeless `where` shows at once. */
+const BLOCK = 512;
+
+/** How far one sequence has come. */
+interface Place {
+  readonly sample: number;
+  step: number;
+  failures: number;
+  restarts: number;
+}
 
 export function drawSequences(model: Model, dynamics: Dynamics, samples: number, steps: number, random: Random) {
   const [latents, actions] = [model.latents.length, model.actions.length];
@@ -24,44 +35,75 @@ export function drawSequences(model: Model, dynamics: Dynamics, samples: number,
   const offsets = inputs.map(
     ({ kind, index, lag }) => index - (kind === 'latent' ? lag * latents : (lag - 1) * actions),
   );
-  const isLatent = inputs.map(({ kind }) => kind === 'latent');
-  const [frame, action, causes, moments] = [latents, actions, inputs.length, 2 * latents].map(
-    (n) => new Float64Array(n),
-  );
+  const sources = inputs.map(({ kind }) => (kind === 'latent' ? z : a));
+  const [frame, action] = [new Float64Array(latents), new Float64Array(actions)];
+  const startsNormal =
+    program && model.constraints.length === 0 && model.latents.every(({ domain }) => domain.kind === 'real');
+  const zAt = ({ sample, step }: Place) => (sample * steps + step) * latents;
+  const aAt = ({ sample, step }: Place) => (sample * actionSteps + Math.max(0, step - 1)) * actions;
+  const hasAction = ({ step }: Place) => actions > 0 && (steps === 1 || step > 0);
 
-  function advance(zAt: number, aAt: number): void {
-    for (let i = 0; i < causes.length; i++) causes[i] = isLatent[i] ? z[zAt + offsets[i]] : a[aAt + offsets[i]];
-    program!.run(causes, moments);
-    for (let i = 0; i < latents; i++) {
-      frame[i] = Math.fround(moments[i] + moments[latents + i] * random.normal());
-      if (!Number.isFinite(frame[i]) || moments[latents + i] < 0) throw noValue(model, i, moments, inputs, causes);
+  function drawFrom(domain: Sampler, point: Float64Array, into: Float32Array, at: number): void {
+    if (!domain.draw(random, point)) throw tooRare();
+    for (let i = 0; i < point.length; i++) into[at + i] = point[i];
+  }
+
+  function start(at: number): void {
+    if (startsNormal) addNormalNoise(z, at, at + latents, 1, random);
+    else drawFrom(latentDomain, frame, z, at);
+  }
+
+  function advance(places: readonly Place[]): void {
+    const [causes, noise] = [inputs.length, latents].map((width) => new Float32Array(places.length * width));
+    for (let k = 0, to = 0; k < places.length; k++) {
+      const [inZ, inA] = [zAt(places[k]), aAt(places[k])];
+      for (let i = 0; i < inputs.length; i++) causes[to++] = sources[i][(sources[i] === z ? inZ : inA) + offsets[i]];
+    }
+    const moments = program!.run(causes, places.length);
+    addNormalNoise(noise, 0, noise.length, 1, random);
+    for (let k = 0; k < places.length; k++) {
+      for (let i = 0, to = zAt(places[k]), from = 2 * k * latents; i < latents; i++, to++, from++) {
+        z[to] = moments[from] + moments[from + latents] * noise[k * latents + i];
+        if (Number.isFinite(z[to]) && moments[from + latents] >= 0) continue;
+        throw noValue(model, i, moments.subarray(2 * k * latents), inputs, causes.subarray(k * inputs.length));
+      }
     }
   }
 
-  function drawStep(sample: number, step: number): boolean {
-    const zAt = (sample * steps + step) * latents;
-    const aAt = (sample * actionSteps + Math.max(0, step - 1)) * actions;
-    const acted = steps === 1 || step > 0;
-    if (acted && !actionDomain.draw(random, action)) throw tooRare();
-    if (acted) for (let i = 0; i < actions; i++) a[aAt + i] = action[i];
-    if (program && step >= lags) advance(zAt, aAt);
-    else if (!latentDomain.draw(random, frame)) throw tooRare();
-    for (let i = 0; i < latents; i++) z[zAt + i] = frame[i];
-    if (allowsLatents?.(frame) === false) return false;
+  function isAllowed(place: Place): boolean {
+    const at = zAt(place);
+    if (allowsLatents?.(z.subarray(at, at + latents)) === false) return false;
+    if (!allowsTogether || !hasAction(place)) return true;
     // An action is taken in the state before the one that it leads to.
-    const stateAt = steps === 1 ? zAt : zAt - latents;
-    return !acted || (allowsTogether?.([...z.subarray(stateAt, stateAt + latents), ...action]) ?? true);
+    const [state, taken] = [steps === 1 ? at : at - latents, aAt(place)];
+    return allowsTogether([...z.subarray(state, state + latents), ...a.subarray(taken, taken + actions)]);
   }
 
-  for (let sample = 0; sample < samples; sample++) {
-    for (let step = 0, failures = 0, restarts = 0; step < steps;) {
-      if (drawStep(sample, step)) {
-        step++;
-        failures = 0;
-      } else if (++failures === TRIES_A_STEP) {
-        if (++restarts === TRIES_A_SEQUENCE) throw tooRare();
-        step = failures = 0;
+  /** Whether the sequence still has a step to draw. */
+  function moveOn(place: Place): boolean {
+    if (isAllowed(place)) {
+      place.step++;
+      place.failures = 0;
+    } else if (++place.failures === TRIES_A_STEP) {
+      if (++place.restarts === TRIES_A_SEQUENCE) throw tooRare();
+      place.step = place.failures = 0;
+    }
+    return place.step < steps;
+  }
+
+  for (let next = 0; next < samples;) {
+    let places: Place[] = [];
+    for (const end = Math.min(samples, next + BLOCK, 2 * next + 1); next < end; next++) {
+      places.push({ sample: next, step: 0, failures: 0, restarts: 0 });
+    }
+    for (; places.length > 0; places = places.filter(moveOn)) {
+      const later: Place[] = [];
+      for (const place of places) {
+        if (hasAction(place)) drawFrom(actionDomain, action, a, aAt(place));
+        if (program && place.step >= lags) later.push(place);
+        else start(zAt(place));
       }
+      if (later.length > 0) advance(later);
     }
   }
   return { z, a };
@@ -110,9 +152,9 @@ function tooRare(): InputError {
 function noValue(
   model: Model,
   latent: number,
-  moments: Float64Array,
+  moments: Float32Array,
   inputs: readonly Variable[],
-  causes: Float64Array,
+  causes: Float32Array,
 ) {
   const { name, mean, noise } = model.latents[latent];
   const deviation = moments[model.latents.length + latent];

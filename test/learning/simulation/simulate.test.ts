@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Matrix, SingularValueDecomposition } from 'ml-matrix';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { columnScales } from '../../../src/learning/column-scales.js';
+import { columnScales, standardise } from '../../../src/learning/column-scales.js';
 import { randomMixing } from '../../../src/learning/simulation/random-mixing.js';
 import { simulate } from '../../../src/learning/simulation/simulate.js';
 import { Random } from '../../../src/math/random.js';
@@ -167,6 +167,13 @@ describe('the random mixing', () => {
     expect(new SingularValueDecomposition(jacobian).condition).toBeLessThan(1000);
     expect(x.getRowVector(0).add(x.getRowVector(4)).sub(x.getRowVector(5).mul(2)).norm()).toBeGreaterThan(0.1);
   });
+});
+
+test('a few frames get the same mixing as many, up to the scale of each coordinate', () => {
+  const z = Float32Array.from({ length: 3 * 9 }, (_, i) => Math.sin(i * i));
+  const [few, many] = [z.subarray(0, 3 * 5), z].map((frames) => randomMixing(frames, 3, 7, new Random(3)));
+  const start = many.subarray(0, few.length);
+  standardise(start, columnScales(start, 7)).forEach((value, at) => expect(few[at]).toBeCloseTo(value, 4));
 });
 
 test('the seed decides everything', () => {
