@@ -203,6 +203,13 @@ test('a network takes latents in the order given', () => {
   expect(generator).toMatchObject({ kind: 'network', inputs: [2, 0, 1], outputNames: ['x[1, 1]', 'x[1, 2]'] });
 });
 
+test('sizes give the output of a network its shape', () => {
+  const shaped = (sizes) =>
+    modelOf(`latent s\nobserve x[${sizes}] = onnx("d.onnx", s)`, { 'd.onnx': { inputSize: 1, outputShape: [6] } });
+  expect(shaped('2, 3').generator.arrays[0].shape).toEqual([2, 3]);
+  expect(() => shaped('2, 2')).toThrow();
+});
+
 test('factors are listed by their first latent', () => {
   const { factors } = modelOf('latent hue, s[5]\nfactor slot[k] = s[2*k..2*k+1] for k in 1..2\nfactor s = s[1], hue');
   expect(factors).toMatchObject([

@@ -68,8 +68,9 @@ export function resolveDeclarations(
   return result;
 }
 
-function readShape(evaluator: Evaluator, target: Target, kind: string, before: number): number[] {
-  const shape = target.indices.map((index) => {
+/** The sizes after a name that is being declared. */
+export function readSizes(evaluator: Evaluator, target: Target, kind: string): number[] {
+  return target.indices.map((index) => {
     if (index.kind === 'range') {
       throw new Problem(
         'bad-index',
@@ -81,6 +82,10 @@ function readShape(evaluator: Evaluator, target: Target, kind: string, before: n
     if (size < 1) throw new Problem('bad-index', `A size starts at 1, but this one is ${size}.`, index);
     return size;
   });
+}
+
+function readShape(evaluator: Evaluator, target: Target, kind: string, before: number): number[] {
+  const shape = readSizes(evaluator, target, kind);
   if (before + sizeOf(shape) <= LIMITS.variables) return shape;
   throw new Problem('too-large', `A model may have at most ${count(LIMITS.variables, kind)}.`, target);
 }

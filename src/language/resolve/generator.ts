@@ -7,6 +7,7 @@ import { elementName } from '../names.js';
 import { count, error, Problem, quote, spanOf } from '../problem.js';
 import type { Call, StatementOf } from '../syntax/tree.js';
 import { Reads } from './context.js';
+import { readSizes } from './declarations.js';
 import type { Definition } from './definitions.js';
 import type { Evaluator } from './evaluator.js';
 import { checkArguments, pathOf } from './functions.js';
@@ -43,7 +44,7 @@ export function resolveTolerance(evaluator: Evaluator, { value }: StatementOf<'t
 function fromNetwork(evaluator: Evaluator, { target, loops, value }: Observe): NetworkGenerator {
   const { context } = evaluator;
   const call = value as Call;
-  if (target.indices.length > 0 || loops.length > 0) {
+  if (loops.length > 0) {
     throw new Problem(
       'bad-network',
       "A network gives all outputs at once. Leave out the indices and the 'for'.",
@@ -71,7 +72,12 @@ function fromNetwork(evaluator: Evaluator, { target, loops, value }: Observe): N
     const message = `${quote(path)} takes ${count(network.inputSize, 'input')}, but is given ${count(inputs.length, 'latent')}.`;
     throw new Problem('shape-mismatch', message, given);
   }
-  const [name, shape] = [target.name.text, network.outputShape];
+  const name = target.name.text;
+  const shape = target.indices.length > 0 ? readSizes(evaluator, target, 'observe') : network.outputShape;
+  if (sizeOf(shape) !== sizeOf(network.outputShape)) {
+    const message = `${quote(path)} gives ${count(sizeOf(network.outputShape), 'output')}, but these sizes make ${sizeOf(shape)}.`;
+    throw new Problem('shape-mismatch', message, target);
+  }
   if (sizeOf(shape) > LIMITS.outputs) throw tooManyOutputs(target);
   const outputNames = allIndices(shape).map((indices) => elementName(name, indices));
   return { kind: 'network', network, inputs, outputNames, arrays: [{ name, shape, span: spanOf(target.name) }] };

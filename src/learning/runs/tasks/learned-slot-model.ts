@@ -1,25 +1,35 @@
 // A trained decoder as a model file, so that its analysis says in which sense the learned slots are independent.
 import { rounded } from '../../../analysis/wording.js';
+import { quoteName } from '../../../language/names.js';
 import { consecutiveSlots } from '../../../scores/slot-scores.js';
+import type { Fit } from '../../estimator.js';
 import { slotsOf } from '../../methods.js';
 import { RUN_FILES, type RunRecord } from '../run-files.js';
-import { LEARNED } from '../run-words.js';
+import { LEARNED, learnedNames } from '../run-words.js';
 
 const TAIL = 0.1;
 const TOLERANCE = 0.05;
 
-export function learnedSlotModel({ settings }: RunRecord, latents: Float32Array): string {
+export function learnedSlotModel({ method, settings, data }: RunRecord, { latents, quality }: Fit): string {
   const slots = consecutiveSlots(slotsOf(settings)!);
-  const names = slots.flat().map((i) => `${LEARNED}${i + 1}`);
+  const names = learnedNames(settings.latents).map(quoteName);
   const interval = (column: number) => {
     const sorted = latents.filter((_, at) => at % names.length === column).sort();
     return [TAIL, 1 - TAIL].map((share) => rounded(sorted[Math.floor(share * sorted.length)], 3)).join(', ');
   };
   return [
-    `# The decoder that this run learned. ${LEARNED}1 is the first column of ${RUN_FILES.latents}.`,
+    '# The verdicts are about the decoder that this run learned.',
+    quality.problems.length > 0
+      ? '# Its fit is poor, so they say nothing about the data.'
+      : '# They hold for the data only as far as the decoder fits it.',
+    ...(method === 'additive' ? ['# It is a sum over its slots, so H2 independence is built in.'] : []),
+    '',
+    `# ${LEARNED}[i] is column i of ${RUN_FILES.latents}, within its middle ${100 - 200 * TAIL}%.`,
     ...names.map((name, i) => `latent ${name} in (${interval(i)})`),
     ...slots.map((slot, k) => `factor slot${k + 1} = ${slot.map((i) => names[i]).join(', ')}`),
-    `observe x = onnx("${RUN_FILES.decoder}", ${names.join(', ')})`,
+    `observe x${data.image ? `[${data.image.join(', ')}]` : ''} = onnx("${RUN_FILES.decoder}", ${names.join(', ')})`,
+    '',
+    '# Trained weights are never exactly zero.',
     `tolerance ${TOLERANCE}`,
     '',
   ].join('\n');

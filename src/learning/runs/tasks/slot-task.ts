@@ -79,9 +79,10 @@ export const slotTask: Task = {
 
   scoreOptions: ({ settings, trueSlots }) => ({ slots: slotOptions(slotsOf(settings)!, trueSlots!) }),
 
-  async save({ folder, record, data, model }, { networks, latents }) {
+  async save({ folder, record, data, model }, fit) {
+    const { networks, latents } = fit;
     if (networks.parts) writeWhole(path.join(folder, RUN_FILES.parts), networks.parts);
-    writeWhole(path.join(folder, RUN_FILES.learnedModel), learnedSlotModel(record, latents));
+    writeWhole(path.join(folder, RUN_FILES.learnedModel), learnedSlotModel(record, fit));
     const [frames, slots] = [data.input as Frames, slotsOf(record.settings)!];
     await saveViews(folder, { frames, slots, latents, networks, model });
     return null;
