@@ -2,8 +2,8 @@
 import type { DesignPlan } from '../analysis/design/plan-design.js';
 import type { PublicReport } from '../analysis/public-report.js';
 import type { GraphOptions } from '../formats/graphs/graph-options.js';
+import type { ParamValues } from '../language/set-params.js';
 import type { RunsScores, ScoreResult, Scores } from '../scores/scores.js';
-
 import type { DesignFileOptions } from '../workspace/design-file.js';
 import { readGraphFile, type ModelSource } from '../workspace/model-source.js';
 import type { LatentsSource, ScoreRequest } from '../workspace/score-files.js';
@@ -11,9 +11,12 @@ import type { LatentsSource, ScoreRequest } from '../workspace/score-files.js';
 export { writeNpy } from '../formats/arrays/npy.js';
 export type { NumericArray, NumericData } from '../formats/arrays/numeric-array.js';
 export { NeedsDecision, type Decision } from '../formats/needs-decision.js';
+export type { SweepSummary } from '../learning/sweeps/summary.js';
 export { InputError } from '../model/input-error.js';
 export type { Latents } from '../scores/samples.js';
 export { readArray } from '../workspace/read-array.js';
+export { simulate, summary, sweep, train } from './learning.js';
+export type { SimulateOptions, SweepOptions, TrainRequest } from './learning.js';
 export type { DesignPlan, GraphOptions, LatentsSource, ModelSource, RunsScores, ScoreRequest, ScoreResult, Scores };
 export type { DesignFileOptions as DesignOptions, PublicReport as Report };
 
@@ -21,6 +24,8 @@ export interface CheckOptions {
   /** In seconds, 10 by default. What is undecided by then is `unknown`. */
   readonly budget?: number;
   readonly seed?: number;
+  /** Other values for the model's params. */
+  readonly set?: ParamValues;
   /** A derivative of the generator below this fraction of its column's largest counts as zero. */
   readonly tolerance?: number;
   /** Whether a claim that is `unknown` is an error. */
@@ -44,10 +49,12 @@ export async function checkText(
   const analysis = await import('../analysis/check.js');
   const { publicReport } = await import('../analysis/public-report.js');
   const { Budget } = await import('../math/budget.js');
+  const { setParams } = await import('../language/set-params.js');
   const { diskFiles } = await import('../workspace/disk-files.js');
   const { file = 'model.ident', budget: seconds = analysis.DEFAULT_BUDGET_SECONDS } = options;
   const budget = Budget.ofSeconds(seconds);
-  return publicReport(analysis.checkText(text, { ...options, file, budget, files: diskFiles(file) }).report);
+  const changed = setParams(text, options.set ?? {});
+  return publicReport(analysis.checkText(changed, { ...options, file, budget, files: diskFiles(file) }).report);
 }
 
 /** The fewest new actions that identify the targets. `text` is the model with them added; the file is left as it is. */

@@ -22,6 +22,7 @@ export const MAX_MODEL_BYTES = 64 * MEBIBYTE;
 
 /** A model file's text, or the model that is equivalent to a graph file. */
 export async function readModelSource(path: string, options: SourceOptions = {}): Promise<ModelSource> {
+  if (/\.ya?ml$/i.test(path)) throw new InputError(`${path} is no model. A sweep is run by 'untangle sweep'.`, 'usage');
   const { text, notes } =
     isGraphFile(path) && !isModelOfRun(path)
       ? await readGraphFile(path, options)

@@ -15,6 +15,7 @@ export async function runExamples(examples: readonly Example[]): Promise<void> {
   const scratch = new Scratch();
   for (const [position, example] of examples.entries()) {
     const { place, language, file, text } = example;
+    if (example.options.needs === 'slurm') await scratch.useSlurm();
     if (file) scratch.save(file, text);
     if (Object.hasOwn(RUNNERS, language)) {
       await RUNNERS[language](example, scratch);

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { startSlurm } from '../../scripts/slurm.mjs';
 import { folderWith } from '../run-cli.js';
 import { ROOT } from './pages.js';
 
@@ -24,6 +25,7 @@ for line in sys.stdin:
 
 export class Scratch {
   readonly folder = folderWith();
+  private environment = process.env;
   private python?: { send: (line: string) => void; answers: AsyncIterator<string> };
 
   constructor() {
@@ -37,10 +39,18 @@ export class Scratch {
     writeFileSync(path.join(this.folder, file), content);
   }
 
+  /** Starts a cluster of one node, which the later commands talk to. */
+  async useSlurm(): Promise<void> {
+    if (this.environment !== process.env) return;
+    const { env, stop } = await startSlurm();
+    onTestFinished(stop);
+    this.environment = { ...process.env, ...env };
+  }
+
   /** Unless `full`, the `untangle` on the path cuts every training short. */
   async shell(script: string, full = false) {
     const env = {
-      ...process.env,
+      ...this.environment,
       PATH: [path.join(import.meta.dirname, 'bin'), process.env.PATH].join(path.delimiter),
       PROJECT: ROOT,
       FULL_TRAINING: full ? '1' : '',

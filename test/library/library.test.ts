@@ -7,13 +7,15 @@ import { folderWith } from '../run-cli.js';
 const ROOT = path.resolve(import.meta.dirname, '../..');
 
 const CONSUMER = `
-import { check, checkText, design, importGraph, InputError, NeedsDecision, readArray, score, writeNpy } from 'untangle';
+import { check, checkText, design, importGraph, InputError, NeedsDecision, readArray, score, train, writeNpy } from 'untangle';
 import type { NumericArray, Report } from 'untangle';
 declare const console: { log(text: string): void };
+declare global { interface AbortSignal {} }
 
 const report: Report = await check('graph.dot');
 const plan = await design('graph.dot', { maxTargets: 1 });
 const mended = await checkText(plan.text);
+const resized = await checkText('param n = 1\\nlatent z[n]\\nz -> z', { set: { n: 2 } });
 const asked = await importGraph('actions.csv').catch((error) => error instanceof NeedsDecision && error.decision);
 const { text } = await importGraph('actions.csv', { rows: 'parent' });
 const truth: NumericArray = await readArray('z.csv');
@@ -24,6 +26,8 @@ const missing = await check('absent.ident').catch((error) => error instanceof In
 export function wrong() {
   // @ts-expect-error Options are typed,
   void importGraph('actions.csv', { rows: 'columns' });
+  // @ts-expect-error also those of training,
+  void train({ file: 'graph.dot', method: 'magic', out: 'run' });
   // @ts-expect-error and so are results.
   return report.sparsity?.mask[0][0].length;
 }
@@ -32,6 +36,7 @@ console.log(JSON.stringify({
   blocks: report.sparsity?.blocks,
   newActions: plan.actions.length,
   identified: mended.sparsity?.guarantee.identified,
+  resized: resized.sparsity?.latents,
   asked,
   declared: text.split('\\n').filter((line) => /^(latent|action)/.test(line)),
   mcc,
@@ -66,6 +71,7 @@ test('a project that has only the package compiles against it and runs', () => {
     blocks: [['a', 'b']],
     newActions: 2,
     identified: ['a', 'b'],
+    resized: ['z[1]', 'z[2]'],
     asked: 'rows',
     declared: ['latent z[3]', 'action a[2]'],
     mcc: expect.closeTo(1, 12),
