@@ -3,6 +3,7 @@ import type { RunResult } from '../learning/runs/run-files.js';
 import type { SimulationOptions } from '../learning/simulation/simulate.js';
 import type { SlurmOptions } from '../learning/sweeps/slurm.js';
 import type { SweepSummary } from '../learning/sweeps/summary.js';
+import type { DiskOptions } from '../workspace/disk-files.js';
 import type { SourceOptions } from '../workspace/model-source.js';
 import type { JobOptions } from './run-command.js';
 
@@ -13,7 +14,7 @@ export interface SimulateOptions extends Partial<SimulationOptions>, SourceOptio
 
 /** A new run from a model `file`, from `data`, or from both; or one that was interrupted. */
 export type TrainRequest = JobOptions & { readonly checkpointEvery?: number } & (
-    | (Partial<RunRequest> & { readonly out: string })
+    | (Partial<Omit<RunRequest, keyof DiskOptions>> & { readonly out: string })
     | { readonly resume: string; readonly data?: string }
   );
 
