@@ -2,6 +2,7 @@
 import { Matrix } from 'ml-matrix';
 import { sum } from '../../../math/totals.js';
 import type { Quality } from '../../estimator.js';
+import { percent } from '../../percent.js';
 import { principalAxes } from '../../training/principal-axes.js';
 import type { ContrastFit } from './contrast-fit.js';
 import { eigenOf } from './gradients.js';
@@ -26,7 +27,6 @@ export async function judge(fit: ContrastFit): Promise<Quality> {
     margin: margin(gradients, slots, fit.random('stage')),
   };
 
-  const percent = (share: number) => `${(100 * Math.min(1, Math.max(0, share))).toFixed(1)}%`;
   const problems = [
     errors.explainedVariance < LEAST_EXPLAINED &&
       `The latents explain only ${percent(errors.explainedVariance)} of the variance. Try more or larger --slots.`,

@@ -8,7 +8,7 @@ import { Fitting } from './fitting.js';
 import { inferLatents } from './inference.js';
 import { decode } from './networks.js';
 import { prepare } from './problem.js';
-import { project, restore } from './projection.js';
+import { project, restore } from '../../training/projection.js';
 import { judge } from './quality.js';
 import { runStages } from './stages.js';
 

@@ -8,7 +8,7 @@ import { countEdges, type Selection } from './edges.js';
 import { inferCodes, inferLatents } from './inference.js';
 import { decode, predict } from './networks.js';
 import type { Problem } from './problem.js';
-import { project } from './projection.js';
+import { project } from '../../training/projection.js';
 
 interface Notes {
   /** Latents are the autoencoder's codes times the transpose of this. */

@@ -6,7 +6,7 @@ import { columnScales, standardise } from '../../column-scales.js';
 import type { Engine } from '../../engine/engine.js';
 import type { Observations, SparsitySettings } from '../../estimator.js';
 import { compileRows, gather, shuffled } from '../../training/rows.js';
-import { fitProjection, project, type Projection } from './projection.js';
+import { fitProjection, project, type Projection } from '../../training/projection.js';
 
 export interface Problem {
   readonly latents: number;
@@ -43,7 +43,8 @@ export async function prepare(engine: Engine, data: Observations, settings: Spar
     const unit = lags > 0 ? 'transitions' : 'samples';
     throw new InputError(`The data hold ${available} ${unit}, and a fit needs at least ${FEWEST_WINDOWS}.`);
   }
-  const projection = await fitProjection(engine, data, latents);
+  // Beyond a few components a latent, more only make each Jacobian dearer.
+  const projection = await fitProjection(engine, data, latents, Math.max(20, 2 * latents + 4));
   if (projection.rank < latents) {
     throw new InputError(
       `The observations vary in only ${projection.rank} directions, which cannot hold ${latents} latents. Ask for fewer.`,

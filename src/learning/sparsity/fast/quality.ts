@@ -5,6 +5,7 @@ import { bitsFromRows, countOnes } from '../../../math/bit-matrix.js';
 import { range } from '../../../math/partition.js';
 import { columnScales } from '../../column-scales.js';
 import type { Quality } from '../../estimator.js';
+import { percent } from '../../percent.js';
 import type { Fitting } from './fitting.js';
 import type { Problem } from './problem.js';
 
@@ -73,7 +74,6 @@ export function judge({ position, problem }: Fitting): Quality {
   const { graph, gap, dropped } = position.selections.at(-1)!;
   const measures: Record<string, number> = { ...position.measures, gap, droppedEffect: dropped };
   const mask = consistencyMask(bitsFromRows(graph.time), bitsFromRows(graph.action));
-  const percent = (share: number) => `${(100 * Math.max(0, share)).toFixed(1)}%`;
   const problems = [
     measures.explainedVariance < LEAST_EXPLAINED &&
       `The latents explain only ${percent(measures.explainedVariance)} of the variance. Try more --latents.`,

@@ -7,6 +7,7 @@ import type { Engine } from '../../engine/engine.js';
 import type { Stepper } from '../../engine/stepper.js';
 import { mapValues, tf } from '../../engine/tensors.js';
 import type { Quality } from '../../estimator.js';
+import { percent } from '../../percent.js';
 import { rounding, undecided } from './vae-graph.js';
 import type { Vae } from './vae-model.js';
 import type { Pressure } from './vae-step.js';
@@ -51,7 +52,6 @@ export async function judgeVae(
     ({ from, to, edges }) =>
       mask.filter((on, at) => on && at % vae.parents >= from && at % vae.parents < to).length > edges,
   );
-  const percent = (share: number) => `${(100 * Math.max(0, share)).toFixed(1)}%`;
   const problems = [
     measures.explainedVariance < LEAST_EXPLAINED &&
       `The decoder explains only ${percent(measures.explainedVariance)} of the variance. Try more --latents or --iterations.`,

@@ -1,50 +1,48 @@
 // Images of objects on a background: learn what objects look like, solve for their slots, and refine the decoder.
-import { range } from '../../../../math/partition.js';
 import { Random } from '../../../../math/random.js';
 import { constant, hostTensor, mapValues, tf, type HostTensors, type Tensors } from '../../../engine/tensors.js';
 import { descend, soap, trapezoid } from '../../../training/descend.js';
 import { perceptron, silu } from '../../../training/perceptron.js';
 import { runRounds, type Stage } from '../../../training/rounds.js';
-import { gather } from '../../../training/rows.js';
-import { AdditiveFit } from '../additive-fit.js';
+import { AdditiveFit, randomRows } from '../additive-fit.js';
+import type { Evidence, Findings } from '../quality.js';
 import { attend } from './attention.js';
 import { backgroundLayers, exampleMaker, exampleWidth, unpackExamples } from './examples.js';
+import { examineImages } from './image-quality.js';
 import { drawObject, encodeObjects, newObjectNetworks } from './networks.js';
-import { positionOf, surveyScene, type Scene } from './scene.js';
+import { positionOf, type Scene } from './scene.js';
 import { CODE_NOISE, seatObjects, solveSeating } from './seating.js';
 
 const ITERATIONS = 4000;
 const OBJECTS_A_STEP = 64;
 /** With the noise, this price on a code's size empties the dimensions that no object needs. */
 const CODE_PRICE = 0.003;
-/** How many frames are looked at for each purpose, and how many numbers they may take up. */
-const SURVEY = { frames: 256, numbers: 2 ** 23 };
 const EXAMPLES = { frames: 8192, numbers: 2 ** 24 };
 const SEATING_FRAMES = 1024;
 
 export class ImageFit extends AdditiveFit {
-  private readonly scene: Scene = surveyScene(
-    this.frames.read(this.someFrames(SURVEY, this.observed)),
-    this.frames.shape,
-    this.settings.slots.length,
-  );
   /** A position, and an appearance with room for the kind of object as well. */
   private readonly code = 3 + Math.max(...this.settings.slots);
   private examples!: Float32Array;
 
+  constructor(
+    private readonly scene: Scene,
+    ...rest: ConstructorParameters<typeof AdditiveFit>
+  ) {
+    super(...rest);
+  }
+
   async train(): Promise<void> {
     const { scene, observed } = this;
     const makeExamples = exampleMaker(scene, new Random(this.settings.seed));
-    this.examples = await this.mapFrames(this.someFrames(EXAMPLES, exampleWidth(scene)), async (x) =>
-      makeExamples(x, await this.apply('attend', x, observed, {}, (rows) => attend(scene, rows), this.batch)),
+    this.examples = await this.readForTraining(
+      this.someFrames(EXAMPLES, exampleWidth(scene)),
+      async (x) =>
+        makeExamples(x, await this.apply('attend', x, observed, {}, (rows) => attend(scene, rows), this.batch)),
+      newObjectNetworks(scene, this.code, this.random('stage')),
     );
     const stages: Stage<ImageFit>[] = [
-      {
-        title: 'Learning the objects',
-        cost: 3,
-        begin: () => void (this.weights = newObjectNetworks(scene, this.code, this.random('stage'))),
-        run: () => this.learnObjects(),
-      },
+      { title: 'Learning the objects', cost: 3, run: () => this.learnObjects() },
       {
         title: 'Refining the slots',
         cost: 1,
@@ -81,8 +79,12 @@ export class ImageFit extends AdditiveFit {
     return constant(this.scene.background);
   }
 
-  private someFrames(limit: { frames: number; numbers: number }, width: number): number[] {
-    return this.trained.slice(0, Math.min(limit.frames, Math.max(16, Math.floor(limit.numbers / width))));
+  async examine(evidence: Evidence): Promise<Findings> {
+    const nested = tf.util.toNestedArray(
+      [evidence.latents.rows, this.scene.objects, this.code],
+      await this.codesOf(evidence.frames),
+    );
+    return examineImages(this.scene, evidence, nested as unknown as number[][][]);
   }
 
   private learnObjects(): Promise<void> {
@@ -95,7 +97,7 @@ export class ImageFit extends AdditiveFit {
 
   private refineSlots(): Promise<void> {
     const { slots } = this.settings;
-    return this.descend(['sprite', ...slots.map((_, slot) => `slot${slot}`)], 0.25, 2e-3, (weights, views) => {
+    return this.descend(['sprite', ...this.slotNames], 0.25, 2e-3, (weights, views) => {
       const encoder = mapValues(this.weightsOf('encoder', 'seating'), constant);
       const z = seatObjects(encoder, encodeObjects(this.scene, encoder, views));
       return { codes: tf.split(z, [...slots], 1).map((latents, slot) => codeOf(weights, slot, latents)), price: 0 };
@@ -119,11 +121,7 @@ export class ImageFit extends AdditiveFit {
       rate: trapezoid(rate),
       shapes: { examples: [batch, width], noise: noiseShape },
       feed: (random) => ({
-        examples: gather(
-          examples,
-          width,
-          range(batch).map(() => random.index(examples.length / width)),
-        ),
+        examples: randomRows(examples, width, batch, random),
         noise: hostTensor(noiseShape, () => CODE_NOISE * random.normal()).data,
       }),
       objective(weights, inputs) {
@@ -137,19 +135,15 @@ export class ImageFit extends AdditiveFit {
     });
   }
 
+  private codesOf(frames: Float32Array): Promise<Float32Array> {
+    const compute = (x: tf.Tensor, weights: Tensors) => encodeObjects(this.scene, weights, attend(this.scene, x));
+    return this.apply('codes', frames, this.observed, this.weightsOf('encoder'), compute, this.batch);
+  }
+
   private async seating(): Promise<HostTensors> {
-    const { scene } = this;
-    const width = exampleWidth(scene);
-    const examples = this.examples.subarray(0, SEATING_FRAMES * width);
-    const data = await this.apply(
-      'codes',
-      examples,
-      width,
-      this.weightsOf('encoder'),
-      (rows, weights) => encodeObjects(scene, weights, unpackExamples(scene, rows).views),
-      64,
-    );
-    const shape = [examples.length / width, scene.objects, this.code];
+    const samples = this.trained.slice(0, SEATING_FRAMES);
+    const data = await this.mapFrames(samples, (frames) => this.codesOf(frames));
+    const shape = [samples.length, this.scene.objects, this.code];
     return solveSeating({ shape, data }, this.settings.slots, this.random('stage'));
   }
 }

@@ -1,5 +1,6 @@
 // What a few frames tell before any training: the background, and how large and how strong the objects are.
-import { InputError } from '../../../../model/input-error.js';
+import { range } from '../../../../math/partition.js';
+import { sum } from '../../../../math/totals.js';
 import { hostTensor, type HostTensor } from '../../../engine/tensors.js';
 
 export interface Scene {
@@ -21,7 +22,8 @@ export interface Scene {
 export const FAINT = 0.15;
 const NOISE_IN_MEDIANS = 4;
 
-export function surveyScene(x: Float32Array, shape: readonly number[], objects: number): Scene {
+/** Nothing, where the frames are not mostly of objects that stand out from a fixed background. */
+export function surveyScene(x: Float32Array, shape: readonly number[], objects: number): Scene | undefined {
   const [height, width, channels] = shape;
   const observed = height * width * channels;
   const column = new Float32Array(x.length / observed);
@@ -33,19 +35,35 @@ export function surveyScene(x: Float32Array, shape: readonly number[], objects: 
     }
     return Math.sqrt(squares / channels);
   });
-  const total = (term: (difference: number) => number) => differences.reduce((sum, each) => sum + term(each), 0);
+  const total = (term: (difference: number) => number) =>
+    differences.reduce((subtotal, each) => subtotal + term(each), 0);
   const floor = NOISE_IN_MEDIANS * median(differences);
   const excess = (difference: number) => Math.max(0, difference - floor);
   const strength = total((each) => each * excess(each)) / total(excess);
-  if (!(strength > 0)) {
-    throw new InputError(
-      'Nothing in these images stands out from a fixed background, so there are no objects to find. ' +
-        'If they are sums of patterns that fill the image, give each one as a flat vector.',
+  const pattern = (isCounted: (difference: number) => boolean) =>
+    sum(
+      range(column.length).map((frame) => {
+        const counted = (i: number) => isCounted(differences[Math.floor(i / channels)]);
+        const image = background.data.map((usual, i) =>
+          counted(frame * observed + i) ? x[frame * observed + i] - usual : 0,
+        );
+        return patternEnergy({ width, channels }, image);
+      }),
     );
-  }
+  if (!(pattern((each) => each > floor) > pattern((each) => each <= floor) && strength > 0)) return undefined;
   const area = total((each) => Math.min(1, excess(each) / (FAINT * strength))) / column.length / objects;
   const radius = Math.max(1, Math.sqrt(area / Math.PI));
   return { height, width, channels, objects, background, strength, noise: floor / strength, radius };
+}
+
+/** The products of neighbouring pixels: a sum of squares for anything smooth, and about zero for noise. */
+export function patternEnergy({ width, channels }: Pick<Scene, 'width' | 'channels'>, image: Float32Array): number {
+  const line = width * channels;
+  let total = 0;
+  for (let i = 0; i < image.length; i++) {
+    total += image[i] * ((i % line >= channels ? image[i - channels] : 0) + (i >= line ? image[i - line] : 0));
+  }
+  return total / 2;
 }
 
 const median = (values: Float32Array | Float64Array) => values.toSorted()[values.length >> 1];

@@ -1,16 +1,18 @@
 // Which object goes to which slot, and which directions of its code become that slot's latents. Both are solved for.
-import { covariance, EigenvalueDecomposition, Matrix, solve } from 'ml-matrix';
+import { covariance, Matrix, solve } from 'ml-matrix';
 import { range } from '../../../../math/partition.js';
 import type { Random } from '../../../../math/random.js';
 import { sum } from '../../../../math/totals.js';
 import { bestMatching } from '../../../../scores/matching.js';
 import { hostTensor, tf, type HostTensor, type HostTensors, type Tensors } from '../../../engine/tensors.js';
 import { newPerceptron } from '../../../training/perceptron.js';
+import { eigenOf } from '../../contrast/gradients.js';
+import { toTensor } from '../../contrast/linear-maps.js';
 import { largest } from './attention.js';
 
 /** The noise under which codes are learned. Smaller differences between them mean nothing. */
 export const CODE_NOISE = 0.1;
-const [STARTS_A_DIMENSION, ROUNDS] = [2, 6];
+const [STARTS_A_DIMENSION, ROUNDS] = [8, 6];
 
 /** From codes, [batch, objects, code], to latents. Turn by turn, the object that scores highest is taken. */
 export function seatObjects(weights: Tensors, codes: tf.Tensor): tf.Tensor {
@@ -49,7 +51,7 @@ export function solveSeating(codes: HostTensor, slots: readonly number[], random
     const shared = directions.transpose().mmul(spread);
     Object.assign(
       weights,
-      newPerceptron(`slot${slot}`, fromMatrix(solve(shared.mmul(directions), shared)), [16], random),
+      newPerceptron(`slot${slot}`, toTensor(solve(shared.mmul(directions), shared)), [16], random),
       {
         [`slot${slot}.offset`]: hostTensor([width], (i) => mean[i]),
       },
@@ -57,16 +59,12 @@ export function solveSeating(codes: HostTensor, slots: readonly number[], random
   });
   return {
     ...weights,
-    'seating.scores': fromMatrix(new Matrix(turns.map(({ direction }) => direction))),
-    'seating.readout': fromMatrix(readout),
+    'seating.scores': toTensor(new Matrix(turns.map(({ direction }) => direction))),
+    'seating.readout': toTensor(readout),
     'seating.offset': hostTensor([offset.length], (i) => offset[i]),
   };
 }
 
-const fromMatrix = (matrix: Matrix): HostTensor => ({
-  shape: [matrix.rows, matrix.columns],
-  data: new Float32Array(matrix.to1DArray()),
-});
 const withNoise = (spread: Matrix, variance: number) => Matrix.eye(spread.rows).mul(variance).add(spread);
 const dot = (a: number[], b: number[]) => a.reduce((total, value, i) => total + value * b[i], 0);
 
@@ -90,7 +88,7 @@ function clearestDirection(frames: number[][][], random: Random): number[] {
   const all = new Matrix(frames.flat());
   const [mean, spread] = [all.mean('column'), withNoise(covariance(all), CODE_NOISE ** 2)];
   let best = { direction: mean, ratio: -Infinity };
-  for (let start = 0; start < 4 * STARTS_A_DIMENSION * width; start++) {
+  for (let start = 0; start < STARTS_A_DIMENSION * width; start++) {
     let direction = range(width).map((i) => random.normal() / Math.sqrt(spread.get(i, i)));
     let ratio = 0;
     for (let round = 0; round < ROUNDS; round++) {
@@ -109,10 +107,7 @@ function clearestDirection(frames: number[][][], random: Random): number[] {
  */
 function mainDirections(spread: Matrix, count: number) {
   const appearance = range(spread.rows).slice(2);
-  const { eigenvectorMatrix } = new EigenvalueDecomposition(spread.selection(appearance, appearance), {
-    assumeSymmetric: true,
-  });
-  const axes = Matrix.eye(spread.rows).setSubMatrix(eigenvectorMatrix.flipRows(), 2, 2);
+  const axes = Matrix.eye(spread.rows).setSubMatrix(eigenOf(spread.selection(appearance, appearance)).axes, 2, 2);
   const left = axes.transpose().mmul(spread).mmul(axes);
   const variances = left.diag();
   const chosen = range(count).map(() => {

@@ -1,12 +1,11 @@
 // Standardised columns, reduced to their principal components: the frames that the networks see.
-import { range } from '../../../math/partition.js';
-import { Random } from '../../../math/random.js';
-import { columnScales, standardise } from '../../column-scales.js';
-import type { Engine } from '../../engine/engine.js';
-import { constant, hostTensor, tf, type HostTensor } from '../../engine/tensors.js';
-import type { Observations } from '../../estimator.js';
-import { principalAxes } from '../../training/principal-axes.js';
-import { gather } from '../../training/rows.js';
+import { range } from '../../math/partition.js';
+import { Random } from '../../math/random.js';
+import { columnScales, standardise } from '../column-scales.js';
+import type { Engine } from '../engine/engine.js';
+import { constant, hostTensor, tf, type HostTensor } from '../engine/tensors.js';
+import { principalAxes } from './principal-axes.js';
+import { gather } from './rows.js';
 
 export interface Projection {
   readonly centre: HostTensor;
@@ -30,19 +29,23 @@ const SAMPLED_FRAMES = 16_384;
 /** Each latent gets this much of the frames' variance, so that one set of initial weights suits all data. */
 const VARIANCE_PER_LATENT = 2;
 
-export async function fitProjection(engine: Engine, data: Observations, latents: number): Promise<Projection> {
+export async function fitProjection(
+  engine: Engine,
+  data: { x: Float32Array; observed: number },
+  latents: number,
+  mostComponents: number,
+): Promise<Projection> {
   const { observed } = data;
   const scales = columnScales(data.x, observed);
   const { means, deviations } = scales;
-  const frames = data.samples * data.steps;
+  const frames = data.x.length / observed;
   const rows = Math.min(frames, SAMPLED_FRAMES);
   const random = new Random(0);
   const chosen = range(rows).map((row) => (rows < frames ? random.index(frames) : row));
   const sample = standardise(gather(data.x, observed, chosen), scales);
   const total = sample.reduce((sum, value) => sum + value * value, 0) / rows || 1;
 
-  // Beyond a few components a latent, more only make each Jacobian dearer.
-  const components = Math.min(observed, Math.max(20, 2 * latents + 4));
+  const components = Math.min(observed, mostComponents);
   const { axes, variances } = await principalAxes(engine, { shape: [rows, observed], data: sample }, components);
   const scale = Math.sqrt((VARIANCE_PER_LATENT * latents) / total);
   return {
