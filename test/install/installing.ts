@@ -1,6 +1,6 @@
 // What the install tests share: a copy of the project to package, and a user's first commands on the result.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, expect } from 'vitest';
@@ -30,6 +30,7 @@ export function projectCopy() {
   sh('git --work-tree', copy, ROOT, 'add', '--all');
   sh('git -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign --message copy', copy);
   sh('git checkout --quiet .', copy);
+  symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
   return copy;
 }
 

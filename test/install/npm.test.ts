@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { folderWith } from '../run-cli.js';
 import { checkAndTrain, newUser, PLATFORM, PLATFORMS, projectCopy, ROOT, runtimesIn, sh } from './installing.js';
 
@@ -40,31 +40,23 @@ function expectWorking({ project, installed, executable }: ReturnType<typeof ins
   expect(sh('node consumer.js', project)).toBe('arm,light\n');
 }
 
-describe('the tarball', () => {
-  let tarball: string;
-  beforeAll(() => {
-    symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
-    tarball = path.join(copy, sh('npm pack', copy).trim().split('\n').at(-1));
-  });
+test('the tarball installs with no network at all, and works with or without a binary for the platform', () => {
+  const tarball = path.join(copy, sh('npm pack', copy).trim().split('\n').at(-1));
+  const { installed, executable, files, project } = install(tarball, '--offline', '--cache', folderWith());
+  expect(readdirSync(path.join(project, 'node_modules')).filter((name) => name[0] !== '.')).toEqual(['untangle']);
+  expect(runtimesIn(files)).toEqual([...PLATFORMS, 'wasm'].sort());
+  expect(readdirSync(installed)).toEqual(['LICENSE', 'README.md', 'dist', 'docs', 'examples', 'package.json']);
+  expect(files.filter((file) => /\.(map|png)$|editor-job|webview\/training/.test(file))).toEqual([]);
+  const notices = readFileSync(path.join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+  for (const name of ['mathjs', '@tensorflow/tfjs-core', 'onnxruntime-common']) expect(notices).toContain(`\n${name} `);
+  expectWorking({ installed, executable, files, project });
 
-  test('installs with no network at all, and works with or without a binary for the platform', () => {
-    const { installed, executable, files, project } = install(tarball, '--offline', '--cache', folderWith());
-    expect(readdirSync(path.join(project, 'node_modules')).filter((name) => name[0] !== '.')).toEqual(['untangle']);
-    expect(runtimesIn(files)).toEqual([...PLATFORMS, 'wasm'].sort());
-    expect(readdirSync(installed)).toEqual(['LICENSE', 'README.md', 'dist', 'docs', 'examples', 'package.json']);
-    expect(files.filter((file) => /\.(map|png)$|editor-job|webview\/training/.test(file))).toEqual([]);
-    const notices = readFileSync(path.join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
-    for (const name of ['mathjs', '@tensorflow/tfjs-core', 'onnxruntime-common'])
-      expect(notices).toContain(`\n${name} `);
-    expectWorking({ installed, executable, files, project });
-
-    // As on Alpine, where the binary is there but does not load, and then as on an Intel Mac, where there is none.
-    const binary = path.join(installed, 'dist/node_modules/onnxruntime-node/bin/napi-v6', PLATFORM.replace('-', '/'));
-    writeFileSync(path.join(binary, 'onnxruntime_binding.node'), 'for another C library');
-    expect(checkAndTrain(executable, installed)).toMatch(/note: The native ONNX Runtime does not load .* WebAssembly/);
-    rmSync(binary, { recursive: true });
-    expect(checkAndTrain(executable, installed)).toMatch(/note: This package has no native ONNX .* WebAssembly/);
-  });
+  // As on Alpine, where the binary is there but does not load, and then as on an Intel Mac, where there is none.
+  const binary = path.join(installed, 'dist/node_modules/onnxruntime-node/bin/napi-v6', PLATFORM.replace('-', '/'));
+  writeFileSync(path.join(binary, 'onnxruntime_binding.node'), 'for another C library');
+  expect(checkAndTrain(executable, installed)).toMatch(/note: The native ONNX Runtime does not load .* WebAssembly/);
+  rmSync(binary, { recursive: true });
+  expect(checkAndTrain(executable, installed)).toMatch(/note: This package has no native ONNX .* WebAssembly/);
 });
 
 test('a git URL installs a working package, with only the binary that this machine needs', () => {

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { beforeAll, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { folderWith } from '../run-cli.js';
-import { checkAndTrain, newUser, PLATFORM, PLATFORMS, projectCopy, ROOT, runtimesIn, sh } from './installing.js';
+import { checkAndTrain, newUser, PLATFORM, PLATFORMS, projectCopy, runtimesIn, sh } from './installing.js';
 
 const copy = projectCopy();
 const nameOf = (target) => `untangle-${target}-${manifest.version}.vsix`;
@@ -27,7 +27,6 @@ function expectRefused({ executable, model }, options: string[], message: RegExp
 }
 
 beforeAll(() => {
-  symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
   sh('npm run package -- --target all', copy);
 });
 

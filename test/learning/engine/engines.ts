@@ -10,7 +10,10 @@ export const compiledEngine = onnxEngine(await (PROVIDER === 'wasm' ? loadWebAss
 /** The oracle: TensorFlow.js's own kernels in plain JavaScript. */
 export const oracleEngine = eagerEngine('cpu');
 
-export function expectClose(actual, expected, tolerance = 1e-4) {
+/** WebGPU lets a sine be off by 2^-11. */
+const TOLERANCE = PROVIDER === 'webgpu' ? 1e-3 : 1e-4;
+
+export function expectClose(actual, expected, tolerance = TOLERANCE) {
   expect(Object.keys(actual).sort()).toEqual(Object.keys(expected).sort());
   for (const name in expected) {
     expect(actual[name].length, name).toBe(expected[name].length);
