@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { TABLE_FORMATS, type TableFormat } from '../pictures/sweep/table-formats.js';
 import { wholeNumber } from './arguments.js';
+import { explainedIfFull } from './full-disk.js';
 import type { SweepOptions } from './sweep-action.js';
 
 /** After `train`, whose options are the settings of a sweep file. */
@@ -26,7 +27,9 @@ export function addSweepCommands(program: Command): void {
       ),
     )
     .action(async (file: string, options: SweepOptions) => {
-      await (await import('./sweep-action.js')).sweepAction(file, options, train);
+      await (await import('./sweep-action.js')).sweepAction(file, options, train).catch((error: unknown) => {
+        throw explainedIfFull(error, options.out!, 'start the sweep again.');
+      });
     });
   const summary = program
     .command('summary')

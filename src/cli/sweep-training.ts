@@ -37,7 +37,7 @@ export async function taskAction(folder: string, array: string): Promise<void> {
 }
 
 function outcomeText({ state, failure }: Member): string {
-  if (failure) return `failed. ${failure.cause}`;
+  if (failure) return `failed (${failure.kind}). ${failure.cause}`;
   if (state?.result?.status !== 'finished') return 'stopped';
   return `finished in ${durationText(state.result.seconds)}${state.result.fit.good ? '' : ', with a poor fit'}`;
 }

@@ -46,7 +46,8 @@ class GridReader {
   ) {
     // Every value stays text, for train's own parsers to read as they would on the command line.
     const settings = { schema: 'failsafe', lineCounter: this.lines, prettyErrors: false, uniqueKeys: false };
-    this.document = parseDocument(text, settings);
+    // Text that was pasted from a page may have spaces that only look like YAML's.
+    this.document = parseDocument(text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' '), settings);
     const [error] = this.document.errors;
     if (!error) return;
     const advice = `Write one setting a line, indented by spaces, ${EXAMPLE}.`;

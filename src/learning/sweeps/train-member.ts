@@ -17,7 +17,7 @@ export interface Workplace {
 }
 
 const USAGE_STATUS = 2;
-const NO_ROOM = /\b(ENOSPC|EDQUOT)\b|no space left|disk is full|quota exceeded/i;
+const NO_ROOM = /\b(ENOSPC|EDQUOT)\b|No space left|disk is full|disk quota/;
 
 /** Gives the status `running` if another process has the run. */
 export async function trainMember(place: Workplace, run: PlannedRun): Promise<Member> {
@@ -83,7 +83,8 @@ async function attempt({ folder, script, signal }: Workplace, { name, args, inpu
 }
 
 function failureOf({ cause, status }: CommandFault): Failure {
-  return { kind: NO_ROOM.test(cause) ? 'disk full' : status === null ? 'killed' : 'error', cause };
+  if (NO_ROOM.test(cause)) return { kind: 'disk full', cause: 'Make room on the disk, and start the sweep again.' };
+  return { kind: status === null ? 'killed' : 'error', cause };
 }
 
 /** A full disk must not keep the sweep from saying that it is full. */

@@ -71,7 +71,7 @@ test('a run keeps its name however its settings are spelled, and wherever the fi
   for (const text of [
     '\ufeff# A title\r\n---\r\n\r\nSeeds:\r\n  - 0\r\n  - "1"\r\nedges_action: 2.0  # why not\r\nModel: ./sized.ident\r\n',
     '{ "models": ["sized.ident"], "--edges-action": 2, "seed": [0, 1], "set": { "n": 2 } }',
-    'model: sized.ident\nedgesAction: 2\nseed: 0 .. 1\nmethod: sparsity\nestimator: fast\ncheckpoint-every: 9',
+    'model:\u00a0sized.ident\redgesAction: 2\nseed: 0 .. 1\nmethod: sparsity\nestimator: fast\ncheckpoint-every: 9',
   ]) {
     expect(await names(text), text).toEqual(plain);
   }
