@@ -3,12 +3,14 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { counted, listed } from '../analysis/wording.js';
+import { machineOf } from '../learning/runs/request.js';
 import { STOPPED_STATUS } from '../learning/runs/run-files.js';
 import { openSweep, requireOwnFolder, supersededNote } from '../learning/sweeps/open-sweep.js';
-import { planSweep } from '../learning/sweeps/plan-sweep.js';
+import { planSweep, type TrainSyntax } from '../learning/sweeps/plan-sweep.js';
 import { checkSlurm, queuedTasks, submit, type SlurmOptions } from '../learning/sweeps/slurm.js';
 import { SWEEP_FILES, type PlannedRun, type SweepPlan } from '../learning/sweeps/sweep-files.js';
 import { readMember } from '../learning/sweeps/sweep-folder.js';
+import { groupBy } from '../math/partition.js';
 import { InputError } from '../model/input-error.js';
 import type { TableFormat } from '../pictures/sweep/table-formats.js';
 import { alignedText } from '../pictures/sweep/table-text.js';
@@ -38,20 +40,27 @@ export async function sweepAction(file: string, options: SweepOptions, train: Co
   if (slurm && !dryRun) checkSlurm(out!, options);
   if (out) requireOwnFolder(out);
   const note = (text?: string) => text && console.error(paragraph('note: ', text));
-  const plan = await planSweep(file, out ?? '.', trainSyntax(train), note);
+  const syntax = trainSyntax(train);
+  const plan = await planSweep(file, out ?? '.', syntax, note);
   if (out) note(supersededNote(out, plan));
   if (!out || dryRun) return listRuns(plan, options);
 
   const { pending, lock } = openSweep(out, plan, options.retry ?? false);
   let failedHere = 0;
   try {
-    if (slurm) submitRest(out, pending, options);
-    else if (pending.length > 0) failedHere = await trainHere(out, pending, options.jobs ?? jobsFor(pending), plan);
+    if (slurm) {
+      submitRest(out, pending, options);
+    } else if (pending.length > 0) {
+      await checkMachines(pending, syntax, note);
+      failedHere = await trainHere(out, pending, options.jobs ?? jobsFor(pending), plan);
+    }
   } finally {
     lock.release();
   }
-  if (slurm && pending.length > 0 && !options.wait)
+  if (slurm && pending.length > 0 && !options.wait) {
+    if (options.format !== 'text') await printSummary(out, options.format);
     return console.error(`For the table so far: untangle summary ${out}`);
+  }
   for (let pause = 250; slurm && queuedTasks(out).length > 0; pause = Math.min(1.2 * pause, LONGEST_WAIT_MS)) {
     await sleep(pause);
   }
@@ -65,6 +74,15 @@ export async function sweepAction(file: string, options: SweepOptions, train: Co
   const failures = Math.max(failed, failedHere);
   if (failures > 0) throw new InputError(`${counted(failures, 'run')} failed.`);
   if (finished < planned) process.exitCode = STOPPED_STATUS;
+}
+
+/** An engine or a GPU that is asked for must be here. On a cluster, only the nodes can tell. */
+async function checkMachines(runs: readonly PlannedRun[], syntax: TrainSyntax, note: (text: string) => void) {
+  const asked = runs.map(({ args }) => args.filter((arg) => /^--(engine|device)=/.test(arg)));
+  for (const [args] of groupBy(asked, String).values()) {
+    if (args.length === 0) continue;
+    await (await import('../learning/engine/engine.js')).checkEngine(machineOf(syntax.parse(args)), note);
+  }
 }
 
 function jobsFor(runs: readonly PlannedRun[]): number {

@@ -36,7 +36,15 @@ export function startCommand(script: string, args: readonly string[], onLog: (te
     () => {
       const { exitCode: status, signalCode: signal } = child;
       if (status === 0 || status === STOPPED_STATUS || STOPPING.includes(signal!)) return undefined;
-      const message = /^error: (.+)/ms.exec(log)?.[1].trim() ?? /^\w*Error\b.*/m.exec(log)?.[0];
+      // The last one, since a graphics driver may print errors of its own that end nothing.
+      const refusal = signal
+        ? undefined
+        : log
+            .split(/^error: /m)
+            .slice(1)
+            .at(-1)
+            ?.trim();
+      const message = refusal ?? /^\w*Error\b.*/m.exec(log)?.[0];
       return {
         status,
         cause: message ?? `The process ended abruptly (${signal ?? status}), perhaps for lack of memory.`,

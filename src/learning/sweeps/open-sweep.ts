@@ -7,7 +7,7 @@ import { holdsRun } from '../runs/read-run.js';
 import { RunLock } from '../runs/run-lock.js';
 import { writeWhole } from '../write-whole.js';
 import { SWEEP_FILES, SWEEP_FORMAT, type PlannedRun, type SweepPlan } from './sweep-files.js';
-import { holdsSweep, memberPaths, readMember, readOwnJson, readPlan, runsInOrder } from './sweep-folder.js';
+import { holdsSweep, memberPaths, readMember, readOwnJson, readPlan, removeRun, runsInOrder } from './sweep-folder.js';
 
 export interface OpenSweep {
   /** The runs that have no result yet. */
@@ -31,7 +31,7 @@ export function openSweep(folder: string, plan: SweepPlan, retry: boolean): Open
       rmSync(paths.failure, { force: true });
       // A folder that cannot be read may still hold a result, so it is never deleted.
       if (!retry || status !== 'failed' || (!state && holdsRun(paths.run))) return !state?.result;
-      rmSync(paths.run, { recursive: true, force: true });
+      removeRun(paths.run);
       return true;
     });
     return { pending, lock };

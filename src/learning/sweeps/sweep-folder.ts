@@ -1,5 +1,5 @@
-// Reads a sweep's folder, whoever is working in it. Loads no training code.
-import { existsSync, readFileSync } from 'node:fs';
+// A sweep's folder and the runs in it, whoever is working there. Loads no training code.
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../model/input-error.js';
 import { holdsRun, readRun } from '../runs/read-run.js';
@@ -57,6 +57,15 @@ export function readMember(folder: string, name: string): Member {
   if (state?.status === 'finished' || state?.status === 'running') return { status: state.status, state };
   const failure = readOwnJson<Failure>(paths.failure);
   return { status: failure ? 'failed' : state ? 'interrupted' : 'waiting', state, failure };
+}
+
+/** In one step, since a folder that a killed process left half deleted could neither be resumed nor started. */
+export function removeRun(run: string): void {
+  if (!existsSync(run)) return;
+  const aside = `${run}.removed`;
+  rmSync(aside, { recursive: true, force: true });
+  renameSync(run, aside);
+  rmSync(aside, { recursive: true, force: true });
 }
 
 /** Nothing if the file is missing or cut off. A start writes each of these files anew. */

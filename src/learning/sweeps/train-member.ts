@@ -7,7 +7,7 @@ import { isLocked } from '../runs/run-lock.js';
 import { changedLoadedFile, misrecordedInput } from './inputs.js';
 import { shareData } from './share-data.js';
 import type { Failure, PlannedRun } from './sweep-files.js';
-import { memberPaths, readMember, type Member } from './sweep-folder.js';
+import { memberPaths, readMember, removeRun, type Member } from './sweep-folder.js';
 
 export interface Workplace {
   readonly folder: string;
@@ -78,7 +78,7 @@ async function attempt({ folder, script, signal }: Workplace, { name, args, inpu
   checkInputs();
   const changed = await check;
   // Under this name, it would pass for a run of the input as it was.
-  if (changed) rmSync(paths.run, { recursive: true, force: true });
+  if (changed) removeRun(paths.run);
   return { fault, changed };
 }
 
