@@ -25,6 +25,9 @@ addEventListener('message', ({ data: shown }: MessageEvent<ShownSweep>) => {
   host.setState({ file: shown.file, folder: shown.folder });
   const page = sweepPage(shown);
   figures = page.figures;
+  const scroller = () => document.querySelector('.scrolling');
+  const left = scroller()?.scrollLeft;
   for (const [id, part] of Object.entries(page.parts)) drawPart(id, part);
+  scroller()?.scrollTo({ left });
 });
 post({ type: 'ready' });

@@ -23,8 +23,8 @@ export function registerSweeps({ extensionUri, subscriptions }: ExtensionContext
 
   function show(place: SweepPlace): void {
     if (panels.has(place.folder)) return panels.get(place.folder)!.reveal();
-    const column = window.activeTextEditor ? ViewColumn.Beside : ViewColumn.Active;
-    adopt(window.createWebviewPanel(VIEW_TYPE, `Sweep ${path.basename(place.folder)}`, column), place);
+    // Not beside the file, since the table needs the width.
+    adopt(window.createWebviewPanel(VIEW_TYPE, `Sweep ${path.basename(place.folder)}`, ViewColumn.Active), place);
   }
 
   const handlers: Record<string, (place: SweepPlace) => unknown> = {

@@ -7,6 +7,7 @@ import { settingsText } from './sweep-words.js';
 const DIRECTIONS = new Map(Object.entries({ edges: 1, 'edges-time': 1, 'edges-action': 1, penalty: -1 }));
 /** A difference in UDR below this is no reason for more edges. */
 const TIE = 0.005;
+const PASSED_OVER = 'mostly poor fits or fewer edges than latents';
 
 export function chooseBudgets(columns: readonly string[], rows: readonly RowSummary[]): BudgetChoice[] {
   return columns.flatMap((setting, column) => {
@@ -25,9 +26,13 @@ export function chooseBudgets(columns: readonly string[], rows: readonly RowSumm
       const highest = Math.max(...candidates.map(({ row }) => rows[row].udr!));
       const best = candidates.find(({ row }) => rows[row].udr! >= highest - TIE);
       const isComplete = curve.every(({ row }) => rows[row].counts.finished === rows[row].counts.planned);
-      const reason = best
-        ? `UDR chooses ${setting} ${rows[best.row].labels[column]}${isComplete ? '' : ', by the runs that have finished'}.`
-        : `UDR chooses no value of ${setting}: each gave mostly poor fits, or fewer edges than latents.`;
+      const choice = best && `${setting} ${rows[best.row].labels[column]}`;
+      const verdict = !choice
+        ? `UDR chooses no value of ${setting}: each gave ${PASSED_OVER}`
+        : candidates.length === 1
+          ? `Only ${choice} is left to choose: the other values gave ${PASSED_OVER}`
+          : `UDR chooses ${choice}`;
+      const reason = `${verdict}${isComplete ? '' : ', in the runs that have finished'}.`;
       return [{ setting, among, points: curve, chosen: best?.value ?? null, reason }];
     });
   });

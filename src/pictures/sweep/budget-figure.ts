@@ -42,7 +42,7 @@ export function budgetFigure(choice: BudgetChoice, rows: readonly RowSummary[], 
         ${`${setting} ${value}: UDR ${curves[0].values[i].toFixed(3)}`}</title></circle>`;
     }),
   ]);
-  const hollow = points.some(({ eligible }) => !eligible) && chosen !== null;
+  const hollow = points.some(({ eligible }) => !eligible) && points.filter(({ eligible }) => eligible).length > 1;
   return {
     ...{ id, picture, title: among ? `${title}: ${among}` : title },
     caption: `${reason}${hollow ? ' Hollow points had mostly poor fits, or fewer edges than latents.' : ''}`,

@@ -1,5 +1,6 @@
 // The frame of a small plot: two axes with their ticks, and a key at the side.
 import { scaleLinear, scaleLog, type ScaleContinuousNumeric } from 'd3-scale';
+import { range } from '../../math/partition.js';
 import { formatNumber, markup, type Content, type Markup } from '../markup.js';
 import { COLOURS } from '../palette.js';
 import { shorten, svgPicture, svgText } from '../svg.js';
@@ -24,9 +25,9 @@ export function axisOver(title: string, values: readonly number[]): Axis {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   if (least > 0 && most > 20 * least) {
     const scale = scaleLog().domain([least, most]).nice();
-    const decades = scale.ticks(2).length > 2 ? scale.ticks() : scale.domain();
-    const powers = decades.filter((tick) => Math.abs(Math.log10(tick) - Math.round(Math.log10(tick))) < 1e-9);
-    return { title, scale, ticks: powers.filter((_, i) => i % Math.ceil(powers.length / MOST_TICKS) === 0) };
+    const [low, high] = scale.domain().map((end) => Math.round(Math.log10(end)));
+    const step = Math.ceil((high - low + 1) / MOST_TICKS);
+    return { title, scale, ticks: range(Math.floor((high - low) / step) + 1).map((i) => 10 ** (high - step * i)) };
   }
   const margin = least === most ? Math.abs(least) / 2 || 1 : 0;
   const scale = scaleLinear([least - margin, most + margin], [0, 1]).nice(4);

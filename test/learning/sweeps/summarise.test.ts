@@ -29,5 +29,6 @@ test('the budget is the fewest edges whose seeds agree best, unless they agree o
   const [{ chosen, points }] = (await summaryOf(['edges'], rows)).budgets;
   expect(chosen).toBe(4);
   expect(points.filter(({ eligible }) => eligible).map(({ value }) => value)).toEqual([3, 4, 6, 8]);
+  expect((await summaryOf(['edges'], rows.slice(1, 4))).budgets[0].reason).toMatch(/^Only edges 3 is left/);
   expect((await summaryOf(['edges'], rows.slice(1, 3))).budgets[0].chosen).toBeNull();
 });
