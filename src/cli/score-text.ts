@@ -1,9 +1,8 @@
 import { matchedView, type Cell } from '../scores/matched-view.js';
 import { scoreLines } from '../scores/score-lines.js';
 import type { RunsScores, Scores } from '../scores/scores.js';
-import { colours, paragraph, printable } from './terminal.js';
+import { colours, OUTCOME_COLOURS, paragraph, printable } from './terminal.js';
 
-const PAINT = { good: colours.green, partial: colours.yellow, bad: colours.red, unknown: colours.dim };
 /** Wider matrices would wrap in a terminal, and longer lists would push the verdict off the screen. */
 const MAX_COLUMNS = 16;
 const MAX_ROWS = 32;
@@ -11,7 +10,7 @@ const MAX_ROWS = 32;
 /** The verdict, the scores, and the matrix behind each. */
 export function scoreText(scores: Scores | RunsScores): string {
   const paragraphs = [
-    [paragraph('', scores.summary, PAINT[scores.outcome])],
+    [paragraph('', scores.summary, OUTCOME_COLOURS[scores.outcome])],
     table(
       scoreLines(scores).map(({ name, value, meaning }) => [name, value, meaning]),
       [0, 2],

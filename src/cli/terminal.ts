@@ -3,6 +3,8 @@ import picocolors from 'picocolors';
 
 export const colours = picocolors.createColors(process.stdout.isTTY === true && picocolors.isColorSupported);
 
+export const OUTCOME_COLOURS = { good: colours.green, partial: colours.yellow, bad: colours.red, unknown: colours.dim };
+
 const WIDTH = Math.min(process.stdout.columns ?? 100, 110);
 
 /** Without control characters, which a file could use to rewrite the screen. */

@@ -9,9 +9,8 @@ import {
   type RunResult,
 } from '../learning/runs/run-files.js';
 import { dataText, durationText, progressText, runVerdict, scoreTexts } from '../learning/runs/run-words.js';
-import { colours, paragraph } from './terminal.js';
+import { colours, OUTCOME_COLOURS, paragraph } from './terminal.js';
 
-const PAINT = { good: colours.green, partial: colours.yellow, bad: colours.red, unknown: String };
 /** A log gets a line for each stage, and then one for each twentieth of the way, but not more often than this. */
 const LOG_SECONDS = 2;
 const ERASE_LINE = '\r\x1b[K';
@@ -49,7 +48,7 @@ export function resultText(result: RunResult & Finished, folder: string): string
   const scores = scoreTexts(result.scores?.slots ? {} : (result.scores ?? {})).map((score) => score.join(' '));
   const learned = path.join(folder, RUN_FILES.learnedModel);
   return [
-    colours.bold(PAINT[outcome](headline)),
+    colours.bold(OUTCOME_COLOURS[outcome](headline)),
     ...[...details, ...(scores.length > 0 ? [scores.join(', ')] : [])].map((line) => paragraph('  ', line)),
     `Trained for ${durationText(result.seconds)}. The results are in ${folder}.`,
     ...(result.graph?.found ? [`For the analysis of the learned graph: untangle check ${learned}`] : []),

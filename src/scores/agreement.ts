@@ -1,9 +1,8 @@
-import { medianOf } from '../math/totals.js';
+import { mean, medianOf } from '../math/totals.js';
 import { InputError } from '../model/input-error.js';
 import type { Correlation } from './linear-scores.js';
 import { matchCorrelations } from './matching.js';
 import { Moments } from './moments.js';
-import { mean } from './products.js';
 import { toRanks } from './ranks.js';
 import { constantColumns, requireSameSamples, toSamples, type Latents } from './samples.js';
 

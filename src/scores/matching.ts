@@ -1,5 +1,5 @@
 import { munkres } from 'munkres';
-import { mean } from './products.js';
+import { mean } from '../math/totals.js';
 
 /** For each row its column, from 0, or `null` where the columns ran out. */
 export type Matching = readonly (number | null)[];

@@ -135,7 +135,3 @@ export function solveTriangular(factor: readonly Float64Array[], b: Float64Array
     for (let i = 0; i < j; i++) b[i] -= b[j] * factor[j][i];
   }
 }
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}

@@ -1,5 +1,6 @@
 import { agreeing, listed } from '../analysis/wording.js';
-import { elementCount, formatShape, type NumericArray, type NumericData } from '../formats/arrays/numeric-array.js';
+import { formatShape, type NumericArray, type NumericData } from '../formats/arrays/numeric-array.js';
+import { sizeOf } from '../math/totals.js';
 import { InputError } from '../model/input-error.js';
 
 /** Latents to score, with the last axis as columns. `name` is what messages call them, such as their file. */
@@ -28,7 +29,7 @@ export function columnCount({ shape }: Latents): number {
 /** The steps of sequences shaped [N, T, d] are samples of their own. */
 export function toSamples({ shape, data, name }: Latents, defaultName: string): Samples {
   name ??= defaultName;
-  if (elementCount(shape) !== data.length) {
+  if (sizeOf(shape) !== data.length) {
     throw new InputError(`${name} has ${data.length} numbers, which does not fit the shape ${formatShape(shape)}.`);
   }
   const columns = columnCount({ shape, data });

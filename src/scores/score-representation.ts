@@ -1,11 +1,11 @@
 import { listed } from '../analysis/wording.js';
 import { bitsToRows, type BitMatrix } from '../math/bit-matrix.js';
 import { range } from '../math/partition.js';
+import { mean } from '../math/totals.js';
 import { InputError } from '../model/input-error.js';
 import { graphErrors, type Graphs } from './graph-distance.js';
 import { linearScores, type Correlation } from './linear-scores.js';
 import { matchedFirst, type Matching } from './matching.js';
-import { mean } from './products.js';
 import { constantColumns, requireSameSamples, toSamples, type Latents } from './samples.js';
 import type { Scores } from './scores.js';
 import { slotScores, type SlotOptions } from './slot-scores.js';

@@ -1,5 +1,6 @@
+import { mean } from '../math/totals.js';
 import { InputError } from '../model/input-error.js';
-import { dot, mean } from './products.js';
+import { dot } from './products.js';
 import type { Samples } from './samples.js';
 
 /** The columns of one slot. */

@@ -1,5 +1,6 @@
 // Which columns make the true and the learned slots, from what the user said and from the model.
 import { range } from '../math/partition.js';
+import { sum } from '../math/totals.js';
 import { InputError } from '../model/input-error.js';
 import type { Model } from '../model/model.js';
 import { symmetryOf } from '../model/symmetry.js';
@@ -80,7 +81,7 @@ function numbered(slots: readonly number[][]) {
 }
 
 function cover(latents: Latents, sizes: readonly number[], advice: string): number[][] {
-  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const total = sum(sizes);
   if (total === columnCount(latents)) return consecutiveSlots(sizes);
   throw new InputError(
     `Slots of sizes ${sizes.join(', ')} take ${total} columns, but ${latents.name ?? 'the array'} has ${columnCount(latents)}.${advice}`,

@@ -1,10 +1,10 @@
 // The slot identifiability score, SIS, and SIS* for interchangeable slots.
 import { range } from '../math/partition.js';
+import { mean } from '../math/totals.js';
 import { InputError } from '../model/input-error.js';
 import { alignSlots } from './align-slots.js';
 import { KernelRidge } from './kernel-ridge.js';
 import { bestSharedMatching } from './matching.js';
-import { mean } from './products.js';
 import type { Samples } from './samples.js';
 import { fittedRows, heldOutR2, sampledColumns, standardised, type Slot } from './slot-columns.js';
 

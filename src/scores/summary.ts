@@ -1,8 +1,8 @@
 // What the scores amount to, in words.
 import { agreeing, counted, listed } from '../analysis/wording.js';
+import { mean } from '../math/totals.js';
 import type { Agreement } from './agreement.js';
 import { MIXED_GAP, type Correlation, type LinearScores } from './linear-scores.js';
-import { mean } from './products.js';
 import type { Scores } from './scores.js';
 import type { SlotScores } from './slot-scores.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { elementCount } from '../formats/arrays/numeric-array.js';
+import { sizeOf } from '../math/totals.js';
 import { InputError } from '../model/input-error.js';
 import { scoreAgreement } from '../scores/agreement.js';
 import type { Correlation } from '../scores/linear-scores.js';
@@ -139,7 +139,7 @@ async function readLatents(
     slots.length > 1 &&
     slots.length === shape.at(-2) &&
     slots.every((size) => size === shape.at(-1));
-  return isSlotted ? { ...latents, shape: [...shape.slice(0, -2), elementCount(shape.slice(-2))] } : latents;
+  return isSlotted ? { ...latents, shape: [...shape.slice(0, -2), sizeOf(shape.slice(-2))] } : latents;
 }
 
 function folderOf(source: LatentsSource): string | undefined {

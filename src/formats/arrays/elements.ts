@@ -1,7 +1,8 @@
 // Stored numbers to typed arrays. Types go by numpy's codes: `f4` is a float of four bytes.
+import { sizeOf } from '../../math/totals.js';
 import { InputError } from '../../model/input-error.js';
 import { bytesAt, partOf, requireAtMost, type ByteSource } from '../byte-source.js';
-import { elementCount, type NumericArray, type NumericData } from './numeric-array.js';
+import { type NumericArray, type NumericData } from './numeric-array.js';
 
 export interface StoredArray {
   readonly type: ElementType;
@@ -60,7 +61,7 @@ const ELEMENTS_AT_ONCE = 1 << 16;
 /** Converts a piece at a time, so that memory stays close to the size of the result. */
 export function readElements(file: ByteSource, stored: StoredArray, maxBytes: number): NumericArray {
   const { type, shape } = stored;
-  const count = elementCount(shape);
+  const count = sizeOf(shape);
   const source = partOf(file, stored.offset, count * type.size);
   requireAtMost(file.name, count * type.array.BYTES_PER_ELEMENT, maxBytes);
   const transposed = stored.firstIndexFastest && shape.length > 1;
@@ -105,7 +106,7 @@ function reverse(bytes: Uint8Array, first: number, last: number): void {
 
 /** Where each stored element in turn belongs once the last index is fastest. */
 function positionsWithFirstIndexFastest(shape: readonly number[]): () => number {
-  const strides = shape.map((_, axis) => elementCount(shape.slice(axis + 1)));
+  const strides = shape.map((_, axis) => sizeOf(shape.slice(axis + 1)));
   const index = shape.map(() => 0);
   let next = 0;
   return () => {

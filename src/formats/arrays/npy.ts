@@ -1,7 +1,8 @@
+import { sizeOf } from '../../math/totals.js';
 import { InputError } from '../../model/input-error.js';
 import { bytesAt, partOf, signatureOf, type ByteSource } from '../byte-source.js';
 import { ELEMENT_TYPES, type LocatedArray, type StoredArray } from './elements.js';
-import { elementCount, formatShape, type NumericArray } from './numeric-array.js';
+import { formatShape, type NumericArray } from './numeric-array.js';
 
 export const NPY_SIGNATURE = '\x93NUMPY';
 const MAX_HEADER_BYTES = 1 << 16;
@@ -24,7 +25,7 @@ function readNpyHeader(source: ByteSource): StoredArray {
   const type = Object.hasOwn(ELEMENT_TYPES, code[2]) ? ELEMENT_TYPES[code[2]] : undefined;
   if (!type) throw new InputError(`${source.name} holds ${otherContents(code[2])}.`);
   const shape = (lengths[1].match(/\d+/g) ?? []).map(Number);
-  partOf(source, offset + length, elementCount(shape) * type.size);
+  partOf(source, offset + length, sizeOf(shape) * type.size);
   return { type, shape, offset: offset + length, bigEndian: code[1] === '>', firstIndexFastest: order[1] === 'True' };
 }
 
@@ -42,7 +43,7 @@ function otherContents(code: string | undefined): string {
 /** The bytes of a .npy file, in the array's own element type. */
 export function writeNpy(array: NumericArray): Uint8Array {
   const { shape, data } = array;
-  if (elementCount(shape) !== data.length) {
+  if (sizeOf(shape) !== data.length) {
     throw new RangeError(`The shape ${formatShape(shape)} does not fit ${data.length} numbers.`);
   }
   return Buffer.concat([npyHeader(array), new Uint8Array(data.buffer, data.byteOffset, data.byteLength)]);

@@ -13,10 +13,6 @@ export interface NumericArray {
   readonly notes?: readonly string[];
 }
 
-export function elementCount(shape: readonly number[]): number {
-  return shape.reduce((count, length) => count * length, 1);
-}
-
 export function formatShape(shape: readonly number[]): string {
   return `[${shape.join(', ')}]`;
 }

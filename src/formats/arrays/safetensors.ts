@@ -1,7 +1,7 @@
+import { sizeOf } from '../../math/totals.js';
 import { InputError } from '../../model/input-error.js';
 import { bytesAt, MEBIBYTE, partOf, requireAtMost, type ByteSource } from '../byte-source.js';
 import { ELEMENT_TYPES, type LocatedArray } from './elements.js';
-import { elementCount } from './numeric-array.js';
 
 /** The file's tensors by name, each checked only when it is asked for. */
 export function safetensors(source: ByteSource): Map<string, () => LocatedArray> {
@@ -22,7 +22,7 @@ export function safetensors(source: ByteSource): Map<string, () => LocatedArray>
     if (typeof dtype !== 'string' || !areSizes(shape) || !areSizes(range)) throw damaged();
     const type = ELEMENT_TYPES[numpyCode(dtype)];
     if (!type) throw new InputError(`${source.name}:${key} has the type ${dtype}. Save it as tensor.float().`);
-    if (range[1] - range[0] !== elementCount(shape) * type.size) throw damaged();
+    if (range[1] - range[0] !== sizeOf(shape) * type.size) throw damaged();
     return {
       source: partOf(source, 8 + headerSize + range[0], range[1] - range[0]),
       stored: { type, shape, offset: 0 },

@@ -7,7 +7,7 @@ import { NeedsDecision } from '../../formats/needs-decision.js';
 import { InputError } from '../../model/input-error.js';
 import { orCannotOpen, splitKey } from '../../workspace/open-file.js';
 import { readArray } from '../../workspace/read-array.js';
-import { writeArray } from '../write-whole.js';
+import { writeArray } from '../../workspace/write-whole.js';
 
 /** Observations, true latents and actions. */
 export interface DataArrays<A = NumericArray> {

@@ -1,7 +1,8 @@
 // Data sets for learning slots, whose frames are read from an array or rendered from a model as they are needed.
-import { elementCount, formatShape } from '../../formats/arrays/numeric-array.js';
+import { formatShape } from '../../formats/arrays/numeric-array.js';
 import { MEBIBYTE } from '../../formats/byte-source.js';
 import { range } from '../../math/partition.js';
+import { sizeOf } from '../../math/totals.js';
 import type { Model } from '../../model/model.js';
 import { arrayInMemory, type OpenArray } from '../../workspace/read-array.js';
 import { observer } from '../simulation/observe.js';
@@ -22,7 +23,7 @@ const SURVEYED_FRAMES = 64;
 
 export function storedFrames(x: OpenArray, z: NamedArray | undefined, layout: FrameLayout): FrameData {
   const { frameShape, observed, image } = layout;
-  requireEnough(x, elementCount(frameShape));
+  requireEnough(x, sizeOf(frameShape));
   const truth = z && truthOf(z, frameShape, `That is to match ${x.name}, ${formatShape(x.shape)}.`);
   const { fingerprint, areLevels } = survey(x, layout);
   const read = (samples: ArrayLike<number>) => {
@@ -41,7 +42,7 @@ export function storedFrames(x: OpenArray, z: NamedArray | undefined, layout: Fr
 export function renderedFrames(model: Model, seed: number, z: NamedArray, layout: FrameLayout): FrameData {
   const { frameShape, observed } = layout;
   const [name, width, observe] = ['The simulated x', model.latents.length, observer(model, seed)];
-  requireEnough({ name }, elementCount(frameShape));
+  requireEnough({ name }, sizeOf(frameShape));
   const truth = truthOf(z, frameShape, 'That is how the run began.');
   const read = (samples: ArrayLike<number>) => {
     const latents = new Float32Array(samples.length * width);
@@ -65,7 +66,7 @@ function frameData(
   const isTurned = image?.channelsFirst && image.channels > 1;
   return {
     input: {
-      samples: elementCount(frameShape),
+      samples: sizeOf(frameShape),
       shape: image ? imageShape(image) : [observed],
       read: isTurned ? (samples) => channelsLast(read(samples), observed, image.channels) : read,
     },
@@ -78,7 +79,7 @@ function frameData(
 
 /** Checks and hashes every value, a piece at a time. Bytes are levels of 255 unless they are all 0 or 1. */
 function survey(x: OpenArray, { frameShape, observed, image }: FrameLayout) {
-  const frames = elementCount(frameShape);
+  const frames = sizeOf(frameShape);
   const pieces = Math.min(frames, Math.ceil((frames * observed) / NUMBERS_AT_ONCE));
   const [fingerprint, first] = [new Fingerprint([frames, observed]), new Float32Array(x.elements(0, observed))];
   let [varies, areLevels] = [false, false];
@@ -103,7 +104,7 @@ function truthOf(z: NamedArray, frameShape: readonly number[], hint: string) {
     throw wrongShape(z, `[${frameShape.join(', ')}, latents]`, hint);
   }
   requireFinite(z);
-  return { shape: [elementCount(frameShape), elementCount(rest)], data: z.data, columnNames: z.columnNames };
+  return { shape: [sizeOf(frameShape), sizeOf(rest)], data: z.data, columnNames: z.columnNames };
 }
 
 export function channelsLast(frames: Float32Array, observed: number, channels: number): Float32Array {

@@ -2,8 +2,8 @@
 import { createHash, type Hash } from 'node:crypto';
 import { formatShape, type NumericData } from '../../formats/arrays/numeric-array.js';
 import { InputError } from '../../model/input-error.js';
+import { bytePieces } from '../../workspace/write-whole.js';
 import { columnScales } from '../column-scales.js';
-import { bytePieces } from '../write-whole.js';
 import type { NamedArray } from './data-files.js';
 
 type Described = Pick<NamedArray, 'name' | 'shape'>;

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { InputError } from '../../model/input-error.js';
+import { bytePieces, writeWhole } from '../../workspace/write-whole.js';
 import type { Checkpoint } from '../estimator.js';
-import { bytePieces, writeWhole } from '../write-whole.js';
 
 /** An estimator's checkpoint, and where the run stood at that moment. */
 export interface SavedPoint extends Checkpoint {

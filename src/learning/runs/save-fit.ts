@@ -1,8 +1,8 @@
 // Writes what an estimator found into the run folder, and sums it up for result.json.
 import path from 'node:path';
+import { writeArray, writeWhole } from '../../workspace/write-whole.js';
 import { firstNotFinite } from '../data/value-checks.js';
 import { Divergence, type Fit } from '../estimator.js';
-import { writeArray, writeWhole } from '../write-whole.js';
 import type { OpenRun } from './create-run.js';
 import { RUN_FILES, type Finished } from './run-files.js';
 import { runScores } from './run-scores.js';

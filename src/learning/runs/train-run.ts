@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../model/input-error.js';
+import { writeWhole } from '../../workspace/write-whole.js';
 import { Divergence } from '../estimator.js';
 import { loadEstimator } from '../load-estimator.js';
-import { writeWhole } from '../write-whole.js';
 import { readCheckpoint } from './checkpoint-file.js';
 import { discardRun, type OpenRun } from './create-run.js';
 import { RUN_FILES, type Diverged, type Finished, type RunResult } from './run-files.js';

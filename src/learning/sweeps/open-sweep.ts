@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { counted, listed } from '../../analysis/wording.js';
 import { InputError } from '../../model/input-error.js';
+import { writeWhole } from '../../workspace/write-whole.js';
 import { holdsRun } from '../runs/read-run.js';
 import { RunLock } from '../runs/run-lock.js';
-import { writeWhole } from '../write-whole.js';
 import { SWEEP_FILES, SWEEP_FORMAT, type PlannedRun, type SweepPlan } from './sweep-files.js';
 import { holdsSweep, memberPaths, readMember, readOwnJson, readPlan, removeRun, runsInOrder } from './sweep-folder.js';
 

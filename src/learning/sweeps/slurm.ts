@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../math/partition.js';
 import { InputError } from '../../model/input-error.js';
-import { writeWhole } from '../write-whole.js';
+import { writeWhole } from '../../workspace/write-whole.js';
 import { SWEEP_FILES, type PlannedRun } from './sweep-files.js';
 import { readOwnJson } from './sweep-folder.js';
 

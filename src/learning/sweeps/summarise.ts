@@ -1,9 +1,8 @@
 // From a sweep's folder to its summary, at any moment.
 import path from 'node:path';
 import { listed } from '../../analysis/wording.js';
-import { sum } from '../../math/totals.js';
+import { mean, sum } from '../../math/totals.js';
 import { InputError } from '../../model/input-error.js';
-import { mean } from '../../scores/products.js';
 import { slotsOf } from '../methods.js';
 import type { Finished, RunResult } from '../runs/run-files.js';
 import { isLocked } from '../runs/run-lock.js';

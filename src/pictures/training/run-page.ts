@@ -1,10 +1,11 @@
 // The parts of a run's panel. Each is replaced only when it changes, so a button survives the click on it.
+import type { Report } from '../../analysis/report.js';
 import { slotsOf } from '../../learning/methods.js';
 import type { RunRecord, RunState } from '../../learning/runs/run-files.js';
 import { dataText, durationText, progressText, runVerdict, scoreTexts } from '../../learning/runs/run-words.js';
 import type { Views } from '../../learning/runs/views/views.js';
 import type { Figure } from '../figure.js';
-import { icon } from '../icons.js';
+import { icon, outcomeIcon } from '../icons.js';
 import { formatNumber, markup, type Content, type Markup } from '../markup.js';
 import { scoreFigures, slotFigure } from '../scores/score-figures.js';
 import { runCharts, type Chart } from './curve-charts.js';
@@ -29,8 +30,6 @@ export interface Section {
   /** Sliders for these views come before the figures. */
   readonly sliders?: Views;
 }
-
-const ICONS = { good: 'holds', partial: 'mixed', bad: 'fails', unknown: 'unknown' } as const;
 
 /** `width` is the room for one picture, in pixels. */
 export function runPage(run: ShownRun, width = 720): Page {
@@ -112,8 +111,8 @@ function summary({ curves }: ShownRun, state: RunState): Markup {
   );
 }
 
-function card(outcome: keyof typeof ICONS, headline: string, body: Content): Markup {
-  return markup`<div class="card ${outcome}">${icon(ICONS[outcome])}<div><h2>${headline}</h2>${body}</div></div>`;
+function card(outcome: Report['outcome'], headline: string, body: Content): Markup {
+  return markup`<div class="card ${outcome}">${outcomeIcon(outcome)}<div><h2>${headline}</h2>${body}</div></div>`;
 }
 
 function progressCard(title: string, remark: string, fraction?: number, body?: Content): Markup {

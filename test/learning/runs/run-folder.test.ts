@@ -8,8 +8,8 @@ import { createRun } from '../../../src/learning/runs/create-run.js';
 import { readCurves, readRun } from '../../../src/learning/runs/read-run.js';
 import { isLocked, RunLock } from '../../../src/learning/runs/run-lock.js';
 import { TimeLeft } from '../../../src/learning/runs/time-left.js';
-import { writeWhole } from '../../../src/learning/write-whole.js';
 import { readArray } from '../../../src/workspace/read-array.js';
+import { writeWhole } from '../../../src/workspace/write-whole.js';
 import { folderWith } from '../../run-cli.js';
 import { ARM } from '../models.js';
 

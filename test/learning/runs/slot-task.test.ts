@@ -3,18 +3,18 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeNpy } from '../../../src/formats/arrays/npy.js';
-import { elementCount } from '../../../src/formats/arrays/numeric-array.js';
 import { createRun } from '../../../src/learning/runs/create-run.js';
 import { prepareRun } from '../../../src/learning/runs/prepare-run.js';
 import { reopenRun } from '../../../src/learning/runs/reopen-run.js';
 import { runScores } from '../../../src/learning/runs/run-scores.js';
 import { simulate } from '../../../src/learning/simulation/simulate.js';
+import { sizeOf } from '../../../src/math/totals.js';
 import { folderWith } from '../../run-cli.js';
 import { ARM, BALLS, modelOf, UNEQUAL } from '../models.js';
 
 const level = (i) => (i * i + 3 * i) % 251;
 const npy = (shape, Type = Float32Array, value = level) =>
-  writeNpy({ shape, data: new Type(elementCount(shape)).map((_, i) => value(i)) });
+  writeNpy({ shape, data: new Type(sizeOf(shape)).map((_, i) => value(i)) });
 
 /** `model` is a model's text, and `files` are the data. */
 function prepare({ model, files, data = '', ...request }) {

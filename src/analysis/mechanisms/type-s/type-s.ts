@@ -1,6 +1,7 @@
 // Type S: every basis that mixes factors makes the Jacobian strictly denser than the best basis that does not.
 import { readableDirection } from '../../../math/arithmetic/arithmetic.js';
 import type { Budget } from '../../../math/budget.js';
+import { sum } from '../../../math/totals.js';
 import { NotDefined } from '../../../model/evaluator.js';
 import type { LabelledMatrix, TypeSReport, Verdict } from '../../report.js';
 import { attempt, Undecidable, verdictOf } from '../../verdicts.js';
@@ -135,7 +136,7 @@ function blocksAt<T>(survey: Survey, view: View<T>, effort?: Effort): FactorBloc
 }
 
 function total<T>(blocks: readonly FactorBlock<T>[]): number {
-  return blocks.flatMap(({ basis }) => basis.weights).reduce((a, b) => a + b, 0);
+  return sum(blocks.flatMap(({ basis }) => basis.weights));
 }
 
 function lightestMixedTotal<T>(survey: Survey, view: View<T>): number {

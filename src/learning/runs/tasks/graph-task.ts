@@ -3,13 +3,14 @@ import path from 'node:path';
 import { checkText } from '../../../analysis/check.js';
 import { consistencyMask } from '../../../analysis/sparsity/mask.js';
 import { bitsFromRows } from '../../../math/bit-matrix.js';
+import { sum } from '../../../math/totals.js';
 import { InputError } from '../../../model/input-error.js';
 import { diskFiles } from '../../../workspace/disk-files.js';
+import { writeArray, writeWhole } from '../../../workspace/write-whole.js';
 import { readData } from '../../data/data-files.js';
 import { sequenceData } from '../../data/sequence-data.js';
 import type { Graphs } from '../../estimator.js';
 import { dynamicsOf, hasMechanisms } from '../../simulation/dynamics.js';
-import { writeArray, writeWhole } from '../../write-whole.js';
 import { checkOptions, requireFewLatents, usage } from '../request.js';
 import { RUN_FILES } from '../run-files.js';
 import { declaredActions, observedActions } from './action-groups.js';
@@ -81,7 +82,7 @@ export const graphTask: Task = {
       writeWhole(file, text);
       identified = checkText(text, { file, files: diskFiles(file) }).report.sparsity?.guarantee.identified ?? [];
     }
-    const edges = [...time, ...action].flat().reduce((sum, edge) => sum + edge, 0);
+    const edges = sum([...time, ...action].flat());
     return { found, edges, time, action, strengths, edgeCount, identified };
   },
 };

@@ -1,12 +1,13 @@
 // A run that learns slots.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { elementCount } from '../../../formats/arrays/numeric-array.js';
+import { sizeOf } from '../../../math/totals.js';
 import type { ImageLayout } from '../../../model/image.js';
 import { InputError } from '../../../model/input-error.js';
 import type { Model } from '../../../model/model.js';
 import { chooseTrueSlots, slotOptions } from '../../../scores/slot-request.js';
 import { arrayInMemory, openArray } from '../../../workspace/read-array.js';
+import { writeWhole } from '../../../workspace/write-whole.js';
 import { locateData, readNamed } from '../../data/data-files.js';
 import { renderedFrames, storedFrames, type FrameData } from '../../data/frame-data.js';
 import { frameLayout, imageOfModel, imageShape, type FrameLayout } from '../../data/frame-layout.js';
@@ -16,7 +17,6 @@ import { METHODS, slotsOf, type Method } from '../../methods.js';
 import { simulateLatents } from '../../simulation/simulate.js';
 import { PUBLISHED_RECIPE } from '../../slots/contrast/recipe.js';
 import type { Frames } from '../../slots/slot-estimator.js';
-import { writeWhole } from '../../write-whole.js';
 import { findPlace } from '../read-run.js';
 import { checkOptions, commonSettings, requireFewLatents, usage, type RunRequest } from '../request.js';
 import { RUN_FILES, type RunRecord } from '../run-files.js';
@@ -129,7 +129,7 @@ function simulatedSource(model: Model, request: RunRequest, note: (text: string)
 }
 
 function renderedLayout(latentShape: readonly number[], image: ImageLayout): FrameLayout {
-  return { frameShape: latentShape.slice(0, -1), observed: elementCount(imageShape(image)), image };
+  return { frameShape: latentShape.slice(0, -1), observed: sizeOf(imageShape(image)), image };
 }
 
 async function storedSource(

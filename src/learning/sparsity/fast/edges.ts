@@ -1,6 +1,6 @@
 // From the size of each effect to a graph.
 import { range } from '../../../math/partition.js';
-import { mean } from '../../../scores/products.js';
+import { mean, medianOf } from '../../../math/totals.js';
 import type { EdgeCount, Graphs, LearnedGraph, SparsitySettings } from '../../estimator.js';
 
 export interface Selection {
@@ -84,9 +84,9 @@ function overBackground(effects: number[][]): number[][] {
   const sorted = logs.flatMap((row) => (telling.length > 0 ? telling.map((j) => row[j]) : row)).sort((a, b) => a - b);
   const split = splitInTwo(sorted);
   const absent = (values: number[]) => values.filter((value) => value <= split);
-  const level = median(absent(sorted));
+  const level = medianOf(absent(sorted));
   // Two votes for the common level keep a row with few absent edges from setting its own.
-  const offset = (values: number[]) => median([...values, 0, 0]);
+  const offset = (values: number[]) => medianOf([...values, 0, 0]);
   const rows = logs.map((row) => offset(absent(row).map((value) => value - level)));
   const columns = range(logs[0].length).map((j) =>
     offset(logs.flatMap((row, i) => absent([row[j]]).map((value) => value - level - rows[i]))),
@@ -102,11 +102,6 @@ function splitInTwo(sorted: number[]): number {
     .slice(0, -1)
     .map((value, i) => (below += value - centre) ** 2 / ((i + 1) * (sorted.length - i - 1)));
   return sorted[Math.max(0, separations.indexOf(Math.max(...separations)))];
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
 }
 
 /** Cuts after the `count` highest scores, or else at the widest gap that leaves no certain edge out. */

@@ -1,6 +1,6 @@
 // The reasons not to rely on a fit of objects in images.
 import { range } from '../../../../math/partition.js';
-import { mean } from '../../../../scores/products.js';
+import { mean } from '../../../../math/totals.js';
 import { percent } from '../../../percent.js';
 import { eigenOf } from '../../contrast/gradients.js';
 import { effectsOf, leastOf, type Evidence, type Findings } from '../quality.js';

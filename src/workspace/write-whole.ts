@@ -1,4 +1,14 @@
-import { appendFileSync, closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { npyHeader } from '../formats/arrays/npy.js';
 import type { NumericArray } from '../formats/arrays/numeric-array.js';
 
@@ -8,6 +18,7 @@ export function writeWhole(file: string, ...parts: (string | Uint8Array)[]): voi
   const partial = `${file}.partial`;
   const descriptor = openSync(partial, 'w');
   try {
+    keepAccess(file, descriptor);
     for (const part of parts) appendFileSync(descriptor, part);
     fsyncSync(descriptor);
   } catch (error) {
@@ -17,6 +28,17 @@ export function writeWhole(file: string, ...parts: (string | Uint8Array)[]): voi
     closeSync(descriptor);
   }
   renameSync(partial, file);
+}
+
+function keepAccess(file: string, descriptor: number): void {
+  const old = statSync(file, { throwIfNoEntry: false });
+  if (!old) return;
+  try {
+    fchmodSync(descriptor, old.mode);
+    fchownSync(descriptor, old.uid, old.gid);
+  } catch {
+    // Only root can give a file away, and some shared disks know no permissions.
+  }
 }
 
 export function writeArray(file: string, array: NumericArray): void {
