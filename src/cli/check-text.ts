@@ -1,5 +1,6 @@
 // A report for a person: the verdict first, then the blocks and types with their reasons, then the diagnostics.
 import { LINE_BREAK } from '../analysis/locate.js';
+import { ignoredText } from '../analysis/mechanisms/tolerance.js';
 import type { Diagnostic, MechanismsReport, Report, SparsityReport, TypeHReport, Verdict } from '../analysis/report.js';
 import { explainBlock, explainLatent, isGuaranteed } from '../analysis/sparsity/explain.js';
 import { counted, listed, rounded } from '../analysis/wording.js';
@@ -76,15 +77,22 @@ function mechanismsLines({ factors, fullRank, types, global, interaction }: Mech
   const entries = Object.entries(types) as [string, Partial<TypeHReport>][];
   const cell = (verdict?: Verdict) =>
     verdict ? verdictText(verdict) + ' '.repeat(13 - evidenceText(verdict).length) : `${dim('·')}${' '.repeat(13)}`;
+  // What a tolerance ignored is said once, below all verdicts.
+  const reasonOf = ({ reason, ignored }: Verdict) =>
+    ignored === undefined ? reason : reason.replace(` ${ignoredText(ignored)}`, '');
+  const ignored = [fullRank, ...entries.flatMap(([, report]) => conditions.map((name) => report[name]))].flatMap(
+    (verdict) => verdict?.ignored ?? [],
+  );
   const explained = entries.flatMap(([type, report]) => {
     const [condition] = conditions.filter((name) => name !== 'identifiable' && report[name]?.status === 'fails');
     const open = conditions.find((name) => report[name]?.status === 'unknown');
     const verdict = report[condition ?? open ?? 'identifiable'];
     const isWorthSaying = verdict && (verdict.status !== 'holds' || type === 'M');
-    return isWorthSaying ? [paragraph(`    ${MARKS[verdict.status]} ${type.padEnd(3)}`, verdict.reason)] : [];
+    return isWorthSaying ? [paragraph(`    ${MARKS[verdict.status]} ${type.padEnd(3)}`, reasonOf(verdict))] : [];
   });
   const { rhoPlus, rhoMinus } = types.S;
   const figures = [
+    ...(ignored.length > 0 ? [ignoredText(Math.max(...ignored))] : []),
     ...(rhoPlus === null
       ? []
       : [`Sparsest Jacobian: ${rhoPlus} nonzeros unmixed${rhoMinus === null ? '' : `, ${rhoMinus} mixed`}.`]),
@@ -97,7 +105,7 @@ function mechanismsLines({ factors, fullRank, types, global, interaction }: Mech
       `    ${type.padEnd(6)}${conditions.map((name) => cell(report[name])).join(' ')}`.trimEnd(),
     ),
     '',
-    paragraph(`    ${MARKS[fullRank.status]} `, fullRank.reason),
+    paragraph(`    ${MARKS[fullRank.status]} `, reasonOf(fullRank)),
     ...explained,
     ...(global.status === 'holds' || fullRank.status !== 'holds'
       ? []

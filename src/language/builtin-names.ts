@@ -29,7 +29,7 @@ export const FUNCTIONS = {
     'random_layer(x, width, seed, ...)',
     3,
     Infinity,
-    'A random linear map of the vector x to this many outputs: the random_matrix of these seeds, with rows of length 1. Give each layer its own seeds.',
+    'A random linear map of the entries of x to this many outputs: the random_matrix of these seeds, with rows of length 1. Give each layer its own seeds.',
   ),
   nonzero: entry('nonzero(M)', 1, 1, '1 where a constant is not zero, else 0. It makes a graph of weights.'),
   floor: entry('floor(c)', 1, 1, 'A constant rounded down.'),

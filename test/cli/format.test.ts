@@ -30,7 +30,7 @@ test('format leaves alone what it cannot read, and goes on', () => {
   expect(readFileSync(path.join(folder, 'a.ident'), 'utf8')).toBe('latent x\nnext  x = (\n');
 });
 
-test('format - is a filter', () => {
-  const run = spawnSync(process.execPath, [EXECUTABLE, 'format', '-'], { input: 'x->y', encoding: 'utf8' });
-  expect(run).toMatchObject({ status: 0, stdout: 'x -> y\n' });
+test('format - is a filter, which keeps a byte-order mark', () => {
+  const run = spawnSync(process.execPath, [EXECUTABLE, 'format', '-'], { input: '\ufeffx->y', encoding: 'utf8' });
+  expect(run).toMatchObject({ status: 0, stdout: '\ufeffx -> y\n' });
 });

@@ -242,3 +242,42 @@ test.each([
   const { findings } = readModel(`latent x, y\n${statement}`, filesWith());
   expect(findings).toMatchObject([{ message: expect.stringContaining(advice) }]);
 });
+
+test('a dot product that is spread over a vector gets a warning', () => {
+  check(`
+latent x[3], y[3], p[2, 3]
+next x = x * tanh(x)
+#          ^ spread-product: '.*'
+let drift = y * cos(y)
+#             ^ spread-product
+next y = y + sin(drift)
+next p[i, :] = p[i, :] * sin(p[i, :]) for i in 1..2
+#                      ^ spread-product
+observe o = x + 2 * x * x
+#                     ^ spread-product
+`);
+});
+
+test.each([
+  "next z = z' * tanh(z)",
+  'next z = sum(z .* tanh(z))',
+  'next z = W * z',
+  'next z[i] = W[i, :] * z for i in 1..2',
+  'next z = [W[1, :] * z, W[2, :] * z]',
+  'let h[i] = tanh(W[i, :] * z) for i in 1..2\nnext z = W * h',
+  'next z = z * ([1, 2] * [3, 4])',
+  'observe x = z * z',
+])('%j is taken as meant', (statement) => {
+  check(`latent z[2]\nparam W = [1, 2; 3, 5]\n${statement}`);
+});
+
+test('a tolerance is one fraction below 1', () => {
+  check(`
+tolerance 5
+#         ^ bad-tolerance
+`);
+  expect(readModel('tolerance = 1/20\ntolerance 0', filesWith())).toMatchObject({
+    model: { tolerance: 0.05 },
+    findings: [{ code: 'duplicate-definition' }],
+  });
+});

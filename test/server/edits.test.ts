@@ -31,6 +31,7 @@ describe('quick fixes', () => {
     ['latent z[‸count]', /a constant/, 'param count = 1\nlatent z[count]'],
     ['latent x\nnext x = ‸wobble(x)', /a function/, 'latent x\nlet wobble(x) = x\nnext x = wobble(x)'],
     ['latent x\nnext x = 2‸x', /Insert '\*'/, 'latent x\nnext x = 2 * x'],
+    ['latent z[2]\nnext z = z ‸* tanh(z)', /Change to '\.\*'/, 'latent z[2]\nnext z = z .* tanh(z)'],
     ['param W = [1, 0\n‸0, 1]', /Insert ';'/, 'param W = [1, 0;\n0, 1]'],
     ['latent x\ngraph time = ‸[0.5]', /nonzero/, 'latent x\ngraph time = nonzero([0.5])'],
   ])('mend %j', async (text, title, mended) =>

@@ -10,14 +10,16 @@ import type { Survey } from './survey.js';
 const MOST_FACTORS = 64;
 
 export function interactionOf(survey: Survey, budget: Budget): Interaction | null {
-  const { model, factors, probe } = survey;
+  const { model, factors, factorOf, probe, source } = survey;
   if (factors.length > MOST_FACTORS) return null;
   const outputs = model.generator!.outputNames.length;
-  /** One dense column for each latent, or `undefined` where there are no derivatives. */
-  const jacobianAt = (point: Point | undefined, from = point) =>
-    from &&
-    survey.source.ladder.inDoubles(budget, (field) => {
-      const columns = ifEvaluable(() => survey.views.at(field, from, budget).rawJacobian(point));
+  /** Dense columns of the Jacobian, by default all of them, or `undefined` where there are no derivatives. */
+  const jacobianAt = (point: Point, latents?: readonly number[]) =>
+    source.ladder.inDoubles(budget, (field) => {
+      const partials = latents?.map((latent) => [latent]);
+      const columns = ifEvaluable(() =>
+        partials ? source.columns(field, point, partials, budget) : survey.views.at(field, point, budget).rawJacobian(),
+      );
       return columns?.map(({ rows, values }) => {
         const column = new Float64Array(outputs);
         rows.forEach((row, i) => (column[row] = field.toNumber(values[i])));
@@ -45,16 +47,21 @@ export function interactionOf(survey: Survey, budget: Budget): Interaction | nul
   const changes = factors.map(() => factors.map(() => ({ change: 0, size: 0 })));
   seen.slice(0, survey.isLinear ? 0 : 3).forEach(({ point, jacobian }, k) => {
     const target = seen[(k + 1) % seen.length].point.values;
+    const sizes = jacobian.map((column) => sum(column, (entry) => entry ** 2));
     factors.forEach((_, moved) => {
       const there = probe.at(
-        point.values.map((value, i) => (survey.factorOf[i] === moved ? target[i] : value)),
+        point.values.map((value, i) => (factorOf[i] === moved ? target[i] : value)),
         budget,
       );
-      const after = there && jacobianAt(there, point);
-      after?.forEach((column, latent) => {
-        const cell = changes[survey.factorOf[latent]][moved];
-        cell.change += sum(column, (entry, row) => (entry - jacobian[latent][row]) ** 2);
-        cell.size += sum(column, (entry, row) => entry ** 2 + jacobian[latent][row] ** 2);
+      const affected = [...factorOf.keys()].filter((latent) =>
+        [...source.dependencies([latent], budget)].some((other) => factorOf[other] === moved),
+      );
+      const after = there && jacobianAt(there, affected);
+      if (!after) return;
+      jacobian.forEach((before, latent) => {
+        const [cell, column] = [changes[factorOf[latent]][moved], after[affected.indexOf(latent)]];
+        if (column) cell.change += sum(column, (entry, row) => (entry - before[row]) ** 2);
+        cell.size += sizes[latent] + (column ? sum(column, (entry) => entry ** 2) : sizes[latent]);
       });
     });
   });

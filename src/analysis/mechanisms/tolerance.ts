@@ -71,10 +71,13 @@ export class Tolerance {
       ...verdict,
       evidence: 'approximate',
       ignored,
-      reason: `${verdict.reason} Derivatives up to ${ignored} of their column's largest were counted as zero.`,
+      reason: `${verdict.reason} ${ignoredText(ignored)}`,
     };
   }
 }
+
+export const ignoredText = (ignored: number) =>
+  `Derivatives up to ${ignored} of their column's largest were counted as zero.`;
 
 export function log2Largest<T>(field: Arithmetic<T>, { values }: Column<T>): number {
   return values.reduce((largest, value) => Math.max(largest, field.log2Size(value)), -Infinity);

@@ -17,8 +17,8 @@ export interface View<T> {
   columns(partials: readonly Partial[]): Column<T>[];
   /** One column for each latent. */
   jacobian(): Column<T>[];
-  /** The same before any tolerance, here or at another point. */
-  rawJacobian(point?: Point): Column<T>[];
+  /** The same before any tolerance. */
+  rawJacobian(): Column<T>[];
   /** Computes once for this point and arithmetic. */
   remember<R>(key: string, compute: () => R): R;
 }
@@ -46,19 +46,16 @@ export class Views {
       meter.beliefs = before + memory.get(key)!.beliefs;
       return memory.get(key)!.value as R;
     };
-    const evaluate = (where: Point, partials: readonly Partial[]) =>
+    const evaluate = (partials: readonly Partial[]) =>
       source
-        .columns(field, where, partials, budget)
+        .columns(field, point, partials, budget)
         .map((column) => keepEntries(column, (value) => value !== field.zero));
     const firstOrder = range(this.latents).map((latent) => [latent]);
-    const rawJacobian = (where = point) =>
-      where === point ? remember('raw', () => evaluate(point, firstOrder)) : evaluate(where, firstOrder);
+    const rawJacobian = () => remember('raw', () => evaluate(firstOrder));
     const columns = (partials: readonly Partial[]) => {
       // A network shares work between the derivatives of one call.
       const missing = partials.filter((partial) => partial.length > 1 && !memory.has(partial.join()));
-      const fresh = new Map(
-        (missing.length > 0 ? evaluate(point, missing) : []).map((column, i) => [missing[i], column]),
-      );
+      const fresh = new Map((missing.length > 0 ? evaluate(missing) : []).map((column, i) => [missing[i], column]));
       return partials.map((partial) =>
         remember(partial.join(), () =>
           tolerance.apply(field, partial, fresh.get(partial) ?? rawJacobian()[partial[0]], rawJacobian),

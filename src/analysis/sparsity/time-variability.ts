@@ -19,11 +19,24 @@ interface Slope extends Member {
   readonly nodes: readonly NodeId[];
 }
 
+const MANY_SLOPES = 60;
+
 export function timeVariability(bench: Workbench, graph: ModelGraph, budget: Budget): Verdict {
   const edges = countOnes(graph.time);
   if (edges === 0) return proved('There are no time edges.');
   const slopes = slopesOf(bench, graph, budget);
   const lags = slopes[0]?.nodes.length ?? 0;
+  const failureAmong = (members: readonly Slope[]) => {
+    const dependency = dependencyAmong(bench, members, false, budget);
+    return dependency && dependencyVerdict(bench, members, dependency, (involved) => explain(bench, involved), budget);
+  };
+
+  // In a dense layer the slopes of one child already depend on each other, which is far quicker to see.
+  if (slopes.length > MANY_SLOPES) {
+    const widest = [...groupBy(slopes, ({ child }) => child).values()].reduce((a, b) => (b.length > a.length ? b : a));
+    const failure = failureAmong(widest.slice(0, MANY_SLOPES / 10));
+    if (failure) return failure;
+  }
 
   // Groups without a common variable can only cancel each other through constants, of which each lag has one.
   const suspects: Slope[][] = [];
@@ -31,9 +44,8 @@ export function timeVariability(bench: Workbench, graph: ModelGraph, budget: Bud
     if (dependencyAmong(bench, group, true, budget)) suspects.push(group);
     if (suspects.length > lags) break;
   }
-  const members = suspects.flat();
-  const dependency = members.length > 0 && dependencyAmong(bench, members, false, budget);
-  if (dependency) return dependencyVerdict(bench, members, dependency, (involved) => explain(bench, involved), budget);
+  const failure = suspects.length > 0 && failureAmong(suspects.flat());
+  if (failure) return failure;
   if (slopes.length < edges) return missingMechanisms(bench.model, graph.time);
   return proved(`The slopes of the ${counted(edges, 'time edge')} vary independently.`);
 }

@@ -3,6 +3,7 @@
 import { InputError } from '../../model/input-error.js';
 import { quoteCell } from '../tables/cells.js';
 import { tokenReader, type Dialect, type Token } from './dot-tokens.js';
+import { MAX_NODES, tooLarge } from './file-graph.js';
 
 /** Keys are in lower case. An attribute without a value, such as dagitty's `exposure`, has an empty one. */
 export type Attributes = ReadonlyMap<string, string>;
@@ -34,6 +35,8 @@ interface Scope {
 }
 
 const MAX_DEPTH = 100;
+/** A brace group mentions all of its nodes, each time that it is opened. */
+const MAX_MENTIONS = 4_000_000;
 const GRAPH_KEYWORD = { dot: /^(di)?graph$/i, dagitty: /^(dag|pdag|mag|pag|(di)?graph)$/i };
 /** Only these say anything about the graph. Dropping the others keeps defaults cheap to copy. */
 const MEANINGFUL = /^(shape|label|name|dir|arrowhead|arrowtail|style|weight|beta|exposure|e|source)$/;
@@ -49,6 +52,7 @@ function merged(defaults: Attributes, given?: Attributes): Attributes {
 class Parser {
   private readonly drawing: Drawing = { nodes: new Map(), edges: [] };
   private token: Token;
+  private mentions = 0;
 
   constructor(
     private readonly nextToken: () => Token,
@@ -95,6 +99,7 @@ class Parser {
     if (name !== undefined) outer.subgraphs.set(name, scope);
     this.require('{');
     while (!this.accept('}')) this.statement(scope);
+    this.mention(1 + scope.members.size);
     for (const member of scope.members) outer.members.add(member);
     return [...scope.members];
   }
@@ -148,10 +153,16 @@ class Parser {
       // A port says where on the node the edge is drawn.
       while (this.accept(':')) this.name();
       if (!this.drawing.nodes.has(name)) this.drawing.nodes.set(name, new Map(scope.node));
+      if (this.drawing.nodes.size > MAX_NODES) throw tooLarge(this.file, MAX_NODES, 'nodes');
+      this.mention(1);
       scope.members.add(name);
       names.push(name);
     } while (this.dialect === 'dot' && this.accept(',') && this.atName());
     return names;
+  }
+
+  private mention(nodes: number): void {
+    if ((this.mentions += nodes) > MAX_MENTIONS) throw tooLarge(this.file, MAX_MENTIONS, 'mentions of nodes');
   }
 
   private attributes(): Attributes {

@@ -94,9 +94,11 @@ export function readAdjacencyList(file: string, text: string): FileGraph {
 export function withoutEdgeData(text: string): string {
   const weightIn = (data: string) => /'weight': (?:np\.\w+\()?([^,)}]+)/.exec(data)?.[1];
   const weighted = weightIn(text) !== undefined;
-  return text.replace(/([ \t,;])(\{(?:'.*)?\})[ \t]*$/gm, (_, separator: string, data: string) =>
-    weighted ? separator + (weightIn(data) ?? '1') : '',
-  );
+  // The rest of the line is taken whether or not it closes, since searching it again from each brace is quadratic.
+  return text.replace(/([ \t,;])(\{['}].*)/g, (whole, separator: string, data: string) => {
+    if (!data.trimEnd().endsWith('}')) return whole;
+    return weighted ? separator + (weightIn(data) ?? '1') : '';
+  });
 }
 
 /** Nodes that are only numbers go in numerical order, which is that of the matrix they came from. */

@@ -2,7 +2,7 @@ import { InputError } from '../../model/input-error.js';
 import { NeedsDecision } from '../needs-decision.js';
 import { quoteCell } from '../tables/cells.js';
 
-const MAX_NODES = 10_000;
+export const MAX_NODES = 10_000;
 const MAX_EDGES = 4_000_000;
 
 /** What one end of an edge looks like. A circle is what discovery algorithms draw where they could not decide. */
@@ -30,7 +30,7 @@ export class FileGraph {
     if (known !== undefined) return known;
     const name = tidyName(written);
     if (name === '') throw new InputError(`${this.file} has a node without a name.`);
-    if (this.names.length === MAX_NODES) throw this.tooLarge(MAX_NODES, 'nodes');
+    if (this.names.length === MAX_NODES) throw tooLarge(this.file, MAX_NODES, 'nodes');
     this.positions.set(name, this.names.length);
     this.children.push(new Set());
     return this.names.push(name) - 1;
@@ -41,7 +41,7 @@ export class FileGraph {
   }
 
   addEdge(parent: number, child: number): void {
-    if (++this.edgesSeen > MAX_EDGES) throw this.tooLarge(MAX_EDGES, 'edges');
+    if (++this.edgesSeen > MAX_EDGES) throw tooLarge(this.file, MAX_EDGES, 'edges');
     this.children[parent].add(child);
   }
 
@@ -77,10 +77,10 @@ export class FileGraph {
   error(line: number, message: string): InputError {
     return new InputError(`${this.file}, line ${line}: ${message}`);
   }
+}
 
-  private tooLarge(limit: number, what: string): InputError {
-    return new InputError(`${this.file} has more than ${limit.toLocaleString('en')} ${what}, which is the limit.`);
-  }
+export function tooLarge(file: string, limit: number, what: string): InputError {
+  return new InputError(`${file} has more than ${limit.toLocaleString('en')} ${what}, which is the limit.`);
 }
 
 /** Names that look the same are the same, as in the model language. */

@@ -1,4 +1,5 @@
 // Tells the formats apart, by content where that is plain and else by the file's name.
+import { matchesMoreThan } from '../../language/matches-more-than.js';
 import { InputError } from '../../model/input-error.js';
 import { readBinaryArray } from '../arrays/binary-array.js';
 import { formatShape, type NumericArray, type NumericData } from '../arrays/numeric-array.js';
@@ -8,7 +9,7 @@ import { DelimitedText } from '../tables/rows.js';
 import { readDot } from './dot.js';
 import { findEdgeColumns } from './edge-columns.js';
 import { readAdjacencyList, readEdgeList, withoutEdgeData } from './edge-list.js';
-import type { FileGraph } from './file-graph.js';
+import { tooLarge, type FileGraph } from './file-graph.js';
 import type { GraphOptions } from './graph-options.js';
 import { refuseOtherFormats } from './other-formats.js';
 import { readTetrad } from './tetrad.js';
@@ -17,6 +18,11 @@ export type FileMatrix = Omit<DecimalMatrix, 'entries'> & { readonly entries: re
 
 const MAX_BYTES = 64 * MEBIBYTE;
 const MAX_ENTRIES = 2500 * 2500;
+const TEXT_LIMITS = [
+  [/\n/, 2_000_000, 'lines'],
+  [/->|--/, 1_500_000, 'arrows'],
+  [/[,;|\t] *| +/, 7_000_000, 'cells and words'],
+] as const;
 
 /** A file's edges, or its matrix, whose meaning is left to the caller. */
 export function readGraphOrMatrix(
@@ -29,6 +35,9 @@ export function readGraphOrMatrix(
   if (array) return { matrix: withinLimit(file, matrixOfArray(file, array)) };
 
   const text = textOf(source, MAX_BYTES).replace(/\r\n?/g, '\n');
+  for (const [pattern, limit, parts] of TEXT_LIMITS) {
+    if (matchesMoreThan(text, pattern, limit)) throw tooLarge(file, limit, parts);
+  }
   if (/^[ \t]*Graph Nodes ?:/im.test(text)) return { graph: readTetrad(text, file, options) };
   const keyword = /^[ \t]*(?:strict\s+)?(digraph|graph|dag|pdag|mag|pag)\b[^\n{,;]{0,200}\n?\s*\{(?!')/im.exec(
     text,

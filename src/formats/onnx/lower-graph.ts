@@ -8,7 +8,8 @@ import { SEQUENCES, SHAPES } from './operators/shapes.js';
 import { WINDOWS } from './operators/windows.js';
 import type { OnnxGraph, OnnxNode, OnnxTensor } from './schema.js';
 import { isSoftplusGuard } from './smooth-softplus.js';
-import { demand, pastLimit, sizeOf, type Tensor } from './taylor/tensor.js';
+import { pastLimit, withAllowance } from './taylor/allowance.js';
+import { demand, sizeOf, type Tensor } from './taylor/tensor.js';
 
 const OPERATORS = new Map<string, Operator>(
   Object.entries({ ...ELEMENTWISE, ...PRODUCTS, ...REDUCTIONS, ...RESIZING, ...SEQUENCES, ...SHAPES, ...WINDOWS }),
@@ -69,7 +70,7 @@ export function lowerGraph(graph: OnnxGraph, inputs: ReadonlyMap<string, Tensor>
     }
     return output.map(({ name = '' }) => named(name));
   }
-  return lower(graph);
+  return withAllowance(() => lower(graph));
 }
 
 function operatorName({ domain, opType = '' }: OnnxNode): string {

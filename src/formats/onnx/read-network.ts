@@ -4,13 +4,21 @@ import type { Network } from '../../model/network.js';
 import { MEBIBYTE, requireAtMost } from '../byte-source.js';
 import { lowerGraph, type Lowering } from './lower-graph.js';
 import { withBatchOfOne } from './operators/shapes.js';
-import { decodeModel, type OnnxGraph, type OnnxModel, type OnnxTensor, type OnnxValueInfo } from './schema.js';
+import {
+  decodeModel,
+  hasMorePartsThan,
+  type OnnxGraph,
+  type OnnxModel,
+  type OnnxTensor,
+  type OnnxValueInfo,
+} from './schema.js';
 import { expand, reshape, slice } from './taylor/layout.js';
 import { networkOf } from './taylor/program.js';
 import { demand, inputVector, sizeOf } from './taylor/tensor.js';
 import { isFloat, readWeights, type ReadExternal } from './weights.js';
 
 export const MAX_NETWORK_BYTES = 256 * MEBIBYTE;
+const MAX_PARTS = 500_000;
 
 /**
  * Reads an .onnx file as a function of one sample. The first axis of an input with several is the batch; the others are
@@ -41,10 +49,12 @@ function decode(bytes: Uint8Array, name: string): OnnxModel & { graph: OnnxGraph
       'export the decoder with torch.onnx.export(decoder.eval(), (z,), "decoder.onnx").',
   );
   try {
+    const parts = `${MAX_PARTS.toLocaleString('en')} nodes, attributes and other parts`;
+    demand(!hasMorePartsThan(bytes, MAX_PARTS), `${name} has more than ${parts}, which is the limit.`);
     const { graph, ...model } = decodeModel(bytes);
     if (graph && model.opsetImport.length > 0) return { graph, ...model };
-  } catch {
-    throw damaged;
+  } catch (error) {
+    if (error instanceof InputError) throw error;
   }
   throw damaged;
 }

@@ -7,6 +7,31 @@ export function decodeModel(bytes: Uint8Array): OnnxModel {
   return type.toObject(type.decode(bytes), { longs: Number, arrays: true }) as OnnxModel;
 }
 
+/**
+ * Whether decoding would make more objects than this, of which two bytes can ask for one. A plain field counts a tenth.
+ * Throws as `decodeModel` does.
+ */
+export function hasMorePartsThan(bytes: Uint8Array, limit: number): boolean {
+  const reader = protobuf.Reader.create(bytes);
+  let left = 10 * limit;
+  const walk = ({ fieldsById }: protobuf.Type, end: number) => {
+    while (reader.pos < end && left >= 0) {
+      const [tag, start] = [reader.uint32(), reader.pos];
+      const field = fieldsById[tag >>> 3]?.resolve() as protobuf.Field | undefined;
+      if (field?.resolvedType instanceof protobuf.Type) {
+        left -= 10;
+        walk(field.resolvedType, reader.uint32() + reader.pos);
+        continue;
+      }
+      reader.skipType(tag & 7);
+      const isPacked = field?.repeated && (tag & 7) === 2 && field.type in protobuf.types.packed;
+      left -= isPacked ? (reader.pos - start) / (field.long ? 1 : 16) : 1;
+    }
+  };
+  walk(modelType(), bytes.length);
+  return left < 0;
+}
+
 export function encodeModel(model: Draft<OnnxModel>): Uint8Array {
   return modelType().encode(model).finish();
 }

@@ -67,20 +67,21 @@ export function findLayout(table: DelimitedText, rows: readonly Row[], content: 
   const grid = body.map(cellsOf);
   const holdsText = (k: number) =>
     grid.some((cells) => cells[k] !== '') && grid.every((cells) => isText(cells[k], isValue));
-  const text = names ? range(columns.length).filter(holdsText) : [];
+  const text = new Set(names ? range(columns.length).filter(holdsText) : []);
+  const headings = new Set(names);
   const hasNames = columns.length > 1 && hasNameColumn(grid, names?.[0], content, isValue);
   if (hasNames === 'ambiguous') {
     const advice = 'Save with index=False, or write its first entry as 0.0.';
     throw table.error(body[0], `the first column, 0, 1, 2, …, could be pandas' row numbers or entries. ${advice}`);
   }
-  const nameAt = hasNames ? 0 : text.find((k) => grid.every((cells) => names!.includes(cells[k])));
+  const nameAt = hasNames ? 0 : [...text].find((k) => grid.every((cells) => headings.has(cells[k])));
   const indexCount = content === 'samples' && hasNames && names ? countIndexColumns(names, grid) : 0;
-  const kept = range(columns.length).filter((k) => k !== nameAt && k >= indexCount && !text.includes(k));
+  const kept = range(columns.length).filter((k) => k !== nameAt && k >= indexCount && !text.has(k));
   if (kept.length === 0) throw new InputError(`${table.file} holds no column of numbers.`);
   const columnNames = names && kept.map((k) => names[k]);
   // Names of rows are distinct. Anything else that is left out may be a latent that was saved as words.
   const repeats = (k: number) => new Set(grid.map((cells) => cells[k])).size < grid.length;
-  const leftOut = range(columns.length).filter((k) => (k === nameAt ? repeats(k) : text.includes(k)));
+  const leftOut = range(columns.length).filter((k) => (k === nameAt ? repeats(k) : text.has(k)));
   const notes = leftOut.map(
     (k) => `Column ${columns[k] + 1} of ${table.file} holds labels, not numbers, and is left out.`,
   );

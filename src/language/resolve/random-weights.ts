@@ -7,7 +7,7 @@ import type { Call, Expression } from '../syntax/tree.js';
 import { applyOperator, checkProduct } from './arithmetic.js';
 import type { Evaluator } from './evaluator.js';
 import type { Scope } from './scope.js';
-import { checkSize, describeShape, isLine, itemsOf, shapeOf, type Tensor, type Value } from './values.js';
+import { checkSize, itemsOf, type Tensor, type Value } from './values.js';
 
 /** Weights are whole multiples of one over this: short enough to read and to compute with exactly. */
 const UNIT = 10_000;
@@ -19,17 +19,11 @@ export function randomMatrix(evaluator: Evaluator, node: Call, scope: Scope): Va
 
 /** Rows of length 1 keep standard normal inputs standard normal, however wide the layer. */
 export function randomLayer(evaluator: Evaluator, node: Call, scope: Scope): Value {
-  const { context } = evaluator;
-  const input = evaluator.value(node.operands[0], scope);
-  if (typeof input !== 'number' && !isLine(input.shape)) {
-    const message = `A layer takes a number or a vector, but this is ${describeShape(shapeOf(input))}.`;
-    throw new Problem('shape-mismatch', message, node.operands[0]);
-  }
-  const items = itemsOf(input);
+  const items = itemsOf(evaluator.value(node.operands[0], scope));
   const shape = [sizeFrom(evaluator, node.operands[1], scope), items.length];
   checkProduct(shape[0] * shape[1], node);
   const matrix = weights(evaluator, node, scope, shape, ofUnitLength);
-  return applyOperator(context, '*', matrix, { shape: [items.length], items }, node);
+  return applyOperator(evaluator.context, '*', matrix, { shape: [items.length], items }, node);
 }
 
 function sizeFrom(evaluator: Evaluator, operand: Expression, scope: Scope): number {

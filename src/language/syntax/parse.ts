@@ -1,6 +1,7 @@
 import type { IToken } from 'chevrotain';
 import type { Finding } from '../../model/model.js';
 import { LIMITS } from '../limits.js';
+import { matchesMoreThan } from '../matches-more-than.js';
 import { count, error, Problem } from '../problem.js';
 import { splitStatements, type StatementTokens } from './split-statements.js';
 import { StatementParser } from './statement-parser.js';
@@ -34,15 +35,11 @@ export function parse(text: string): Syntax {
   return { statements, findings, complete: true };
 }
 
-/** In words, such as `10,000,000 characters`. It counts without keeping anything, so it is quick on any text. */
+/** In words, such as `10,000,000 characters`. */
 export function lengthLimitPassedBy(text: string): string | undefined {
   if (text.length > LIMITS.characters) return count(LIMITS.characters, 'character');
-  if (text.length <= LIMITS.tokens) return undefined;
-  const token = /#.*|\d+\.\d+|\w+|\S|\r\n?|\n/g;
-  for (let left = LIMITS.tokens; token.test(text); left--) {
-    if (left === 0) return `${count(LIMITS.tokens, 'word')}, numbers, signs and line ends`;
-  }
-  return undefined;
+  const hasTooMany = matchesMoreThan(text, /#.*|\d+\.\d+|\w+|\S|\r\n?|\n/, LIMITS.tokens);
+  return hasTooMany ? `${count(LIMITS.tokens, 'word')}, numbers, signs and line ends` : undefined;
 }
 
 function parseStatement({ tokens, unclosed }: StatementTokens): { statement: Statement; problem?: Problem } {

@@ -32,14 +32,28 @@ export function* jumpsAt<T>(
 ): Generator<Jump<T>> {
   const { field } = view;
   const latents = range(survey.model.latents.length);
+  const { source } = survey;
   const known = new Map<string, Column<T>[]>();
-  const jacobianAt = (point: Point) =>
-    known.get(point.values.join()) ?? known.set(point.values.join(), view.rawJacobian(point)).get(point.values.join())!;
+  /** Holds at least the wanted columns. */
+  const jacobianAt = (point: Point, wanted: readonly number[]) => {
+    const key = point.values.join();
+    const jacobian = known.get(key) ?? known.set(key, []).get(key)!;
+    const missing = wanted.filter((latent) => !jacobian[latent]);
+    const partials = missing.map((latent) => [latent]);
+    const fresh = missing.length > 0 ? source.columns(field, point, partials, view.budget) : [];
+    fresh.forEach((column, k) => (jacobian[missing[k]] = column));
+    return jacobian;
+  };
+  const reads = latents.map((latent) => new Set(source.dependencies([latent], view.budget)));
   for (const stepped of groups) {
-    const wanted = latents.filter((latent) => !stepped.includes(latent) && isWanted(latent, stepped));
+    // A column that mentions none of the stepped latents cannot change.
+    const wanted = latents.filter(
+      (latent) =>
+        !stepped.includes(latent) && stepped.some((other) => reads[latent].has(other)) && isWanted(latent, stepped),
+    );
     const box = wanted.length > 0 ? boxFrom(survey, view.point, stepped, order - 1, view.budget) : undefined;
     if (!box) continue;
-    const jacobians = box.corners.map(jacobianAt);
+    const jacobians = box.corners.map((corner) => jacobianAt(corner, wanted));
     for (const latent of wanted) {
       const columns = jacobians.map((jacobian) => jacobian[latent]);
       const { rows, matrix } = sideBySide(field.zero, columns);
@@ -52,7 +66,7 @@ export function* jumpsAt<T>(
       const scale = Math.max(...columns.map((column) => log2Largest(field, column)));
       // A large generator gets no more digits, so a difference of small entries is judged against their whole column.
       const isNoise = (value: T) =>
-        survey.source.isLarge && !field.isCertainlyNonzero(value) && field.log2Size(value) < scale - NOISE_BITS;
+        source.isLarge && !field.isCertainlyNonzero(value) && field.log2Size(value) < scale - NOISE_BITS;
       const change = nonzeroEntries(
         field,
         view.tolerance.below(

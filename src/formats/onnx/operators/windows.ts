@@ -1,4 +1,5 @@
 // Operators that slide a window over the axes after the batch and the channels.
+import { reserve } from '../taylor/allowance.js';
 import { add, divide, fold, maximum, select, sum } from '../taylor/arithmetic.js';
 import { axesOf, expand, gather, OUTSIDE, range, reshape, stridesOf, tableOf } from '../taylor/layout.js';
 import { matrixProduct } from '../taylor/matrix-product.js';
@@ -122,7 +123,7 @@ function patchTable(shape: readonly number[], groups: number, positions: readonl
   const [batches, group, channel] = axesOf([batch, groups, channels / groups, ...space]);
   const [starts, strides] = [tableOf([group, batches]), stridesOf(space)];
   const taps = sizeOf(slides.map((slide) => slide.taps));
-  const table = new Int32Array(sizeOf([starts.length, ...positions, channel.length, taps]));
+  const table = new Int32Array(reserve(sizeOf([starts.length, ...positions, channel.length, taps])));
   const windows = slides.map(({ taps, stride, dilation, before }, k) =>
     range(positions[k], stride, -before).map((first) =>
       range(taps, dilation, first).map((i) => (i >= 0 && i < space[k] ? i * strides[k] : OUTSIDE)),

@@ -1,4 +1,5 @@
 // Steps that only move entries. Each is a table of where every entry comes from.
+import { reserve } from './allowance.js';
 import { demand, linearStep, showShape, sizeOf, step, type Tensor } from './tensor.js';
 import { gathered, scattered, zeros } from './vector.js';
 
@@ -21,7 +22,7 @@ export function axesOf(shape: readonly number[]): Axis[] {
 
 /** For every position, last axis fastest, the sum of its offsets; -1 in the padding. */
 export function tableOf(axes: readonly Axis[]): Int32Array {
-  sizeOf(axes.map((axis) => axis.length));
+  reserve(sizeOf(axes.map((axis) => axis.length)));
   let table = Int32Array.of(0);
   for (const axis of axes) {
     const longer = new Int32Array(table.length * axis.length);

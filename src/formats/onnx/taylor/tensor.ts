@@ -1,6 +1,7 @@
 // A network is lowered to a few kinds of step, each of which maps derivatives to derivatives. Steps on constants run at
 // once, which is all that the arithmetic of shapes needs.
 import { InputError } from '../../../model/input-error.js';
+import { pastLimit, reserve, spendOnConstants } from './allowance.js';
 import { Partials } from './partials.js';
 import { exact, unlessZero, zeros, type Jet, type Vector } from './vector.js';
 
@@ -29,13 +30,7 @@ export interface Context {
 }
 
 const MAX_TENSOR_SIZE = 2 ** 25;
-/** Steps on constants run while the file is read, where no budget can stop them. */
-const MAX_FOLDING_WORK = 2 ** 31;
 const VALUES_ONLY = new Partials([]);
-
-export function pastLimit(subject: string, limit: number): string {
-  return `${subject} past the limit of ${limit.toLocaleString('en')} numbers. Export with a batch of 1, or a smaller decoder`;
-}
 
 /** Refuses a shape that is impossible or too large, before anything is allocated for it. */
 export function sizeOf(shape: readonly number[]): number {
@@ -75,12 +70,10 @@ export function step(inputs: readonly Tensor[], shape: readonly number[], run: S
   if (!sources.every((source) => 'constant' in source)) {
     return { shape, integer, source: { inputs: sources, size, piecewise, run } };
   }
-  let work = 0;
-  const spend = (steps: number) =>
-    demand((work += steps) <= MAX_FOLDING_WORK, 'its constants take too long to compute');
+  reserve(size);
   const [folded = zeros(size)] = run(
     sources.map((source) => [source.constant]),
-    { point: [], partials: VALUES_ONLY, spend },
+    { point: [], partials: VALUES_ONLY, spend: spendOnConstants },
   );
   return constant(folded.values, [...shape], integer);
 }
