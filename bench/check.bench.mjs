@@ -63,6 +63,14 @@ table('Five-slot chains', HEADER, [
     [50, 20],
   ].map(([shared, percent]) => measure(`${1000 + 4 * shared} outputs, ${percent}% overlap`, chain(200, shared), 1)),
 ]);
+table(
+  'Chains of random networks, examples/overlap.ident',
+  HEADER,
+  [...[2, 3, 5].flatMap((slots) => [0, 1, 5, 20].map((shared) => [slots, shared])), [30, 5]].map(([slots, shared]) => {
+    const settings = ['--set', `slots=${slots}`, '--set', `shared=${shared}`];
+    return measure(`${slots} slots, ${shared} shared outputs`, example('overlap'), 1, ...settings);
+  }),
+);
 table('Larger models', HEADER, [
   measure('1,000 latents, edges only', path.join(ROOT, 'test/cases/large-graph-1000.ident'), 5),
   measure(

@@ -90,10 +90,10 @@ test('expressions mean what they mean in mathjs', () => {
         `latent x, y\nlet v = [x, y]\nlet M = [1, 2; 3, x]\nobserve o = ${text}`,
         FILES,
       );
-      expect(findings.filter(({ code }) => code !== 'undefined-value' && code !== 'too-large')).toEqual([]);
+      const errors = findings.filter(({ code }) => code !== 'spread-product');
+      expect(errors.filter(({ code }) => code !== 'undefined-value' && code !== 'too-large')).toEqual([]);
       fc.pre(
-        findings.length === 0 &&
-          values.every((value, k) => Math.abs(value - nearby[k]) < 1e-8 && Math.abs(value) < 1e6),
+        errors.length === 0 && values.every((value, k) => Math.abs(value - nearby[k]) < 1e-8 && Math.abs(value) < 1e6),
       );
       const actual = evaluate(model, model.generator.outputs, point);
       // Only a constant exponent may have a negative base.

@@ -12,6 +12,9 @@ export class DotProducts {
   /** By the length of its vectors, each product's node and the place of its `*`. */
   private readonly known = new Map<number, Map<NodeId, Span>>();
 
+  /** A statement's first turn stands for the others. */
+  private readonly examined = new Set<Span>();
+
   constructor(private readonly context: Context) {}
 
   /** `left` is the text before the `*`. A transpose there says that the dot product is meant. */
@@ -24,12 +27,13 @@ export class DotProducts {
   }
 
   /** A `*` that gives these entries several products, as one for each row of a layer, is no slip. */
-  warnIfSpread(entries: readonly NodeId[]): void {
+  warnIfSpread(entries: readonly NodeId[], statement: Span): void {
     const products = this.known.get(entries.length);
-    if (!products) return;
+    if (!products || this.examined.has(statement)) return;
+    this.examined.add(statement);
     const [first, last] = [entries[0], entries.at(-1)!].map((entry) => {
       const parts = this.context.graph.reachableFrom([entry]);
-      this.context.spend(parts.length, products.values().next().value!);
+      this.context.spend(parts.length, statement);
       return groupBy([...parts.filter((id) => products.has(id))], (id) => products.get(id)!);
     });
     for (const [at, nodes] of first) {

@@ -124,7 +124,7 @@ function coordinatesByStatement(
           const items = itemsOf(value);
           if (total + items.length > LIMITS.outputs) throw tooManyOutputs(statement.target);
           total += items.length;
-          context.dotProducts.warnIfSpread(items);
+          context.dotProducts.warnIfSpread(items, statement);
           const inner = allIndices(isLine(shapeOf(value)) ? [items.length] : shapeOf(value));
           items.forEach((node, position) => {
             checkReads(context.reads(node), statement);

@@ -30,7 +30,10 @@ export function resolveMechanism(
   evaluator.eachTurnOf(statement, (scope) => {
     const children = targets.flatMap((target) => latentsOf(evaluator, target, scope, `'${kind}' describes a latent`));
     const part = fit(evaluator.value(statement.value, scope), children.length, span);
-    context.dotProducts.warnIfSpread(children.map((_, position) => part(position)));
+    context.dotProducts.warnIfSpread(
+      children.map((_, position) => part(position)),
+      statement,
+    );
     children.forEach((child, position) => {
       if (given.has(child) || found.has(child)) {
         throw new Problem(
