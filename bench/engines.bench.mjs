@@ -6,8 +6,8 @@ import { ROOT, run, SCRATCH, table } from './measure.mjs';
 
 const { THREADS = '1,2' } = process.env;
 const SIZES = [
-  { width: 64, batch: 128, steps: 1000 },
-  { width: 256, batch: 512, steps: 80 },
+  { width: 64, batch: 128, steps: 500 },
+  { width: 256, batch: 256, steps: 50 },
 ];
 
 /** The command line as a package holds it: with one runtime beside it. */

@@ -46,7 +46,10 @@ test('the tarball installs with no network at all, and works with or without a b
   expect(readdirSync(path.join(project, 'node_modules')).filter((name) => name[0] !== '.')).toEqual(['untangle']);
   expect(runtimesIn(files)).toEqual([...PLATFORMS, 'wasm'].sort());
   expect(readdirSync(installed)).toEqual(['LICENSE', 'README.md', 'dist', 'docs', 'examples', 'package.json']);
-  expect(files.filter((file) => /\.(map|png)$|editor-job|webview\/training/.test(file))).toEqual([]);
+  expect(files.filter((file) => /\.(map|png)$|webview\/training/.test(file))).toEqual([]);
+  // A program that only the editor starts is left out by `files` of package.json. npm insists on `main`.
+  const programs = readdirSync(path.join(installed, 'dist')).filter((file) => /^[^.]+\.c?js$/.test(file));
+  expect(programs).toEqual(['extension.cjs', 'library.js', 'server-worker.js', 'untangle.js']);
   const notices = readFileSync(path.join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
   for (const name of ['mathjs', '@tensorflow/tfjs-core', 'onnxruntime-common']) expect(notices).toContain(`\n${name} `);
   expectWorking({ installed, executable, files, project });
