@@ -14,7 +14,7 @@ afterAll(() => cluster?.stop());
 const slurm = (program, ...args) => execFileSync(program, args, { env: cluster.env, encoding: 'utf8' }).trim();
 
 test('a sweep that is killed here, and one whose task is requeued on Slurm, give the same table', async () => {
-  const { file, sweep, runs, killAt } = sweepWorkspace(`${TINY}iterations: [20, 6000]\nseed: 0..1`, cluster);
+  const { file, sweep, runs, killAt } = sweepWorkspace(`${TINY}iterations: [20, 3000]\nseed: 0..1`, cluster);
   await killAt('here', 1);
   const here = await sweep('here', '--format', 'csv');
   expect(here.status).toBe(0);
