@@ -53,9 +53,9 @@ test('failures are told apart from poor fits and from each other, and are tried 
   const { counts, rows } = JSON.parse(stdout);
   expect(counts).toMatchObject({ planned: 3, finished: 1, poor: 1, failed: 2 });
   expect(rows.map(({ runs: [run], scores }) => [run.failure?.kind, scores.mcc?.count])).toEqual([
-    ['diverged', undefined],
     ['killed', undefined],
     [undefined, 1],
+    ['diverged', undefined],
   ]);
   expect(readFileSync(endless.log, 'utf8')).toContain('SIGKILL');
 
