@@ -1,8 +1,10 @@
 // Every command and request that has no benchmark of its own, on a usual input and on one ten times its size.
 // SCALE multiplies both sizes, and ONLY is a pattern for the rows to run.
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
 import { arrayFiles, edgesText, graphFiles, modelText } from './feature-inputs.mjs';
 import { startServer } from './language-server.mjs';
-import { bareNodeStart, EXECUTABLE, quantile, run, table, timed, written } from './measure.mjs';
+import { bareNodeStart, EXECUTABLE, quantile, run, SCRATCH, table, timed, written } from './measure.mjs';
 
 const SCALE = Number(process.env.SCALE ?? 1);
 const ONLY = new RegExp(process.env.ONLY ?? '');
@@ -29,7 +31,16 @@ function commands(scale) {
     onModel('check', () => ['check', model()]),
     onModel('check --json', () => ['check', model(), '--json']),
     onModel('check --sarif', () => ['check', model(), '--sarif']),
-    onModel('design', () => ['design', model()]),
+    row('check a folder', 20 * scale, 'models', () => {
+      mkdirSync(path.join(SCRATCH, `models-${scale}`));
+      for (let k = 0; k < 20 * scale; k++) written(`models-${scale}/${k}.ident`, modelText(6));
+      return ['check', path.join(SCRATCH, `models-${scale}`)];
+    }),
+    // Its check of an action with m targets takes time cubic in m, and at 1,000 would only meet the budget.
+    row('design, with `next`', latents / 5, 'latents', () => [
+      'design',
+      written('model.ident', modelText(latents / 5)),
+    ]),
     onModel('format', () => ['format', '-']),
     onModel('report', () => ['report', model()]),
     onModel('figure', () => ['figure', model(), 'mask']),
