@@ -10,7 +10,7 @@ const MOST_MISFIT = 0.02;
 /** A frame has failed once its error is this share of one object. */
 const [FAILED, MOST_FAILED] = [0.2, 0.01];
 /** In radii. Discs that touch are two apart. */
-const [CROWDED, MOST_CROWDED] = [1.5, 0.03];
+const [CROWDED, MOST_CROWDED] = [1.5, 0.01];
 const LEAST_EFFECT = 0.01;
 
 /** `codes` are those of the objects in each frame. */
