@@ -15,13 +15,14 @@ const sidesOf = (shape: Shape) =>
         { side: 'right', length: shape.at(-1)! },
       ];
 
-/** The weights together with the optimiser's state for them. */
-export function withSoap(weights: HostTensors): HostTensors {
+/** The weights together with the optimiser's state for them. A basis costs the cube of its side, so long sides get none. */
+export function withSoap(weights: HostTensors, longestSide = Infinity): HostTensors {
   const size = Object.values(weights).reduce((sum, { data }) => sum + data.length, 0);
   const state: HostTensors = { ...weights, 'soap.second': hostTensor([size]), 'soap.mass': hostTensor([]) };
   for (const [name, { shape }] of Object.entries(weights)) {
     state[`soap.first.${name}`] = hostTensor(shape);
     for (const { side, length } of sidesOf(shape)) {
+      if (length > longestSide) continue;
       const square = [...shape.slice(0, -2), length, length];
       state[`soap.covariance.${side}.${name}`] = hostTensor(square);
       state[`soap.basis.${side}.${name}`] = hostTensor(square, (i) => +((i % length ** 2) % (length + 1) === 0));
@@ -38,15 +39,13 @@ export function soapUpdate(
   decayOf: (name: string) => number,
 ): Tensors {
   const names = Object.keys(gradients);
-  const isMatrix = (name: string) => sidesOf(gradients[name].shape).length > 0;
-  const bases = (name: string) => [state[`soap.basis.left.${name}`], state[`soap.basis.right.${name}`]];
+  const turned = (name: string, part: tf.Tensor, back = false) => {
+    const [left, right] = [state[`soap.basis.left.${name}`], state[`soap.basis.right.${name}`]];
+    const half = left ? tf.matMul(left, part, !back) : part;
+    return right ? tf.matMul(half, right, false, back) : half;
+  };
   const flat = (parts: tf.Tensor[]) => tf.concat(parts.map((part) => tf.reshape(part, [-1])));
-  const turnedFlat = (parts: tf.Tensor[]) =>
-    flat(
-      names.map((name, i) =>
-        isMatrix(name) ? tf.matMul(tf.matMul(bases(name)[0], parts[i], true), bases(name)[1]) : parts[i],
-      ),
-    );
+  const turnedFlat = (parts: tf.Tensor[]) => flat(names.map((name, i) => turned(name, parts[i])));
 
   const length = tf.sqrt(tf.sum(tf.square(flat(Object.values(gradients)))));
   const shrink = tf.div(LARGEST_GRADIENT, tf.maximum(length, LARGEST_GRADIENT));
@@ -61,11 +60,11 @@ export function soapUpdate(
   const sizes = names.map((name) => gradients[name].size);
   const moves = tf.split(tf.mul(tf.div(first, tf.add(tf.sqrt(second), 1e-7)), stride), sizes);
   names.forEach((name, i) => {
-    let move = tf.reshape(moves[i], gradients[name].shape);
-    if (isMatrix(name)) {
-      move = tf.matMul(tf.matMul(bases(name)[0], move), bases(name)[1], false, true);
-      decayed(`soap.covariance.left.${name}`, COVARIANCE_DECAY, tf.matMul(clipped[i], clipped[i], false, true));
-      decayed(`soap.covariance.right.${name}`, COVARIANCE_DECAY, tf.matMul(clipped[i], clipped[i], true));
+    const move = turned(name, tf.reshape(moves[i], gradients[name].shape), true);
+    for (const side of ['left', 'right']) {
+      const covariance = `soap.covariance.${side}.${name}`;
+      if (!(covariance in state)) continue;
+      decayed(covariance, COVARIANCE_DECAY, tf.matMul(clipped[i], clipped[i], side === 'right', side === 'left'));
     }
     const kept = decayOf(name) > 0 ? tf.mul(state[name], tf.sub(1, tf.mul(rate, decayOf(name)))) : state[name];
     next[name] = tf.sub(kept, move);
@@ -79,6 +78,7 @@ export function refreshSoap(arrays: Arrays, weights: HostTensors, stepsTaken: nu
   for (const [name, { shape }] of Object.entries(weights)) {
     for (const { side, length } of sidesOf(shape)) {
       const covariances = arrays[`soap.covariance.${side}.${name}`];
+      if (!covariances) continue;
       const bases = new Float32Array(covariances.length);
       for (let layer = 0; layer < sizeOf(shape.slice(0, -2)); layer++) {
         const start = layer * length ** 2;

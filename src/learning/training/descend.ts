@@ -16,8 +16,8 @@ export interface Optimiser {
 
 export const ADAM: Optimiser = { withState: withAdam, update: adamUpdate };
 
-export const soap = (decayOf: (name: string) => number): Optimiser => ({
-  withState: withSoap,
+export const soap = (decayOf: (name: string) => number, longestSide?: number): Optimiser => ({
+  withState: (weights) => withSoap(weights, longestSide),
   update: (state, gradients, rate) => soapUpdate(state, gradients, rate, decayOf),
   afterStep: refreshSoap,
 });

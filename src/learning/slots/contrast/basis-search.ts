@@ -54,7 +54,7 @@ export function pairsOf(slots: readonly number[]) {
 /** The contrast of a row of unit length that two slots share evenly. */
 const LARGEST_MARGIN = 0.5;
 /** Splits differ if they exchange more than this share of one direction. */
-const DIFFERENT = 0.1;
+const DIFFERENT = 0.25;
 
 /** The best split of two slots that differs from the present one, and by how much its contrast is higher. */
 export function rivalSplit(joint: Gradients, sizes: readonly number[], random: Random) {

@@ -1,47 +1,55 @@
 // The fast estimator's autoencoder. It works on the sample's standardised columns.
 import { Matrix } from 'ml-matrix';
-import { range } from '../../../math/partition.js';
-import { InputError } from '../../../model/input-error.js';
 import { constant, hostTensor, mapValues, tf, type HostTensors, type Tensors } from '../../engine/tensors.js';
 import { newPerceptron, perceptron } from '../../training/perceptron.js';
-import { principalAxes } from '../../training/principal-axes.js';
 import { SMOOTH } from './contrast.js';
 import { ContrastFit } from './contrast-fit.js';
-import { toTensor, withOutputs, type Output } from './linear-maps.js';
+import { coordinates, toMatrix, toTensor, whiteDirections, withOutputs, type Output } from './linear-maps.js';
+import { regression, unfoldedEncoding, whiteningOf } from './linear-start.js';
 import { fitReadout } from './readout.js';
+
+const ENCODER_WIDTH = 48;
+/** With the usual first weights, the decoder's smooth units would be almost linear over white codes. */
+const SHARPNESS = 2.5;
 
 export class FastFit extends ContrastFit {
   readonly bend = SMOOTH;
 
-  /** Both networks start as principal components. `input.whitening` takes standardised rows to the encoder's input. */
+  /** Starts from the principal components. `input.whitening` takes standardised rows to the encoder's input. */
   async initialise(): Promise<void> {
+    const whitening = await whiteningOf(this.engine, this.sample.surveyed.rows, this.settings.latents);
+    this.weights = { 'input.whitening': toTensor(whitening) };
+    await this.startFrom(Matrix.eye(whitening.columns, this.settings.latents));
+  }
+
+  /** Starts afresh, from a linear guess at each of the present slots. */
+  async unfold(): Promise<void> {
+    const codes = await this.codesOf(this.sample.surveyed.samples);
+    await this.startFrom(await unfoldedEncoding(this.engine, await this.components(), codes, this.settings.slots));
+  }
+
+  private async startFrom(encoding: Matrix): Promise<void> {
     const { latents } = this.settings;
-    const width = this.sample.columns.length;
-    const data = this.sample.trained.rows.subarray(0, 4096 * width);
-    const components = Math.min(width, 16 + 4 * latents);
-    const { axes, variances } = await principalAxes(
-      this.engine,
-      { shape: [data.length / width, width], data },
-      components,
-    );
-    const rank = variances.filter((variance) => variance > 1e-6 * variances[0]).length;
-    if (rank < latents) {
-      throw new InputError(
-        `The observations vary in only ${rank} directions, which cannot hold ${latents} latents. Ask for smaller --slots.`,
-      );
-    }
-    const spreads = variances.map((variance) => Math.sqrt(variance + 0.01 * variances[latents - 1]));
-    const leading = (count: number) => axes.subMatrixColumn(range(count));
+    const codes = (await this.components()).mmul(encoding);
+    const white = whiteDirections(codes, [latents]);
+    const decoding = regression(coordinates(codes, white), toMatrix(this.sample.surveyed.rows));
+    const width = 32 + 8 * Math.ceil(latents / 2);
     const random = this.random('stage');
-    const hidden = 32 + 8 * Math.ceil((4 * latents) / 8);
-    const restoring = leading(latents).mulRowVector(spreads.slice(0, latents)).transpose();
-    this.weights = {
-      'input.whitening': toTensor(leading(components).divRowVector(spreads)),
-      ...newPerceptron('encoder', toTensor(Matrix.eye(components, latents)), Array<number>(1).fill(48), random),
-      ...newPerceptron('decoder', toTensor(restoring), Array<number>(2).fill(hidden), random),
-    };
+    Object.assign(
+      this.weights,
+      newPerceptron('encoder', toTensor(coordinates(encoding, white)), [ENCODER_WIDTH], random),
+      newPerceptron('decoder', toTensor(decoding), [width, width], random),
+    );
     const first = this.weights['decoder.weight0'].data;
-    first.forEach((v, i) => (first[i] = v * 2));
+    first.forEach((weight, i) => (first[i] = SHARPNESS * weight));
+  }
+
+  private async components(): Promise<Matrix> {
+    const { shape, data } = this.sample.surveyed.rows;
+    const values = await this.apply('components', data, shape[1], this.weightsOf('input'), (rows, weights) =>
+      tf.matMul(rows, weights['input.whitening']),
+    );
+    return Matrix.from1DArray(shape[0], values.length / shape[0], values);
   }
 
   /** Of standardised rows. */

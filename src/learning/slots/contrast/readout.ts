@@ -5,7 +5,6 @@ import { lastHidden } from '../../training/perceptron.js';
 import type { ContrastFit } from './contrast-fit.js';
 import { toTensor } from './linear-maps.js';
 
-const MOST_SAMPLES = 4096;
 const RIDGE = 1e-4;
 
 export async function fitReadout(fit: ContrastFit): Promise<HostTensors> {
@@ -13,7 +12,7 @@ export async function fitReadout(fit: ContrastFit): Promise<HostTensors> {
   const { observed } = sample;
   const { latents } = fit.settings;
   const decoder = fit.standardDecoder();
-  const samples = sample.trained.samples.slice(0, MOST_SAMPLES);
+  const { samples } = sample.surveyed;
   const values = await fit.apply('features', await fit.latentsOf(samples), latents, decoder, (codes, weights) =>
     tf.concat([codes, lastHidden(weights, 'decoder', codes, fit.bend.value), tf.ones([codes.shape[0], 1])], 1),
   );

@@ -4,10 +4,11 @@ import { Random } from '../../../math/random.js';
 import { sizeOf } from '../../../math/totals.js';
 import { InputError } from '../../../model/input-error.js';
 import { columnScales, standardise, type ColumnScales } from '../../column-scales.js';
+import type { HostTensor } from '../../engine/tensors.js';
 import { shuffled } from '../../training/rows.js';
 import type { Frames, SlotSettings } from '../slot-estimator.js';
 
-const [FEWEST_SAMPLES, MOST_TRAINED, MOST_HELD_OUT] = [100, 32_768, 4096];
+const [FEWEST_SAMPLES, MOST_TRAINED, MOST_HELD_OUT, MOST_SURVEYED] = [100, 32_768, 4096, 4096];
 /** Beyond this, a random choice of the columns shows the slots as well as all of them. */
 const MOST_COLUMNS = 512;
 /** The time of the search for a basis grows with the cube of this. */
@@ -24,6 +25,8 @@ export class Sample {
   /** The samples to train on, and those that judge the fit, with their rows. */
   readonly trained: { readonly samples: number[]; readonly rows: Float32Array };
   readonly heldOut: Sample['trained'];
+  /** The first of the trained samples: enough for means and covariances. */
+  readonly surveyed: { readonly samples: number[]; readonly rows: HostTensor };
 
   constructor(
     readonly data: Frames,
@@ -40,7 +43,7 @@ export class Sample {
     const random = new Random(seed);
     const held = Math.min(MOST_HELD_OUT, Math.ceil(data.samples / 10));
     const samples = shuffled(data.samples, Math.min(data.samples, held + MOST_TRAINED), random);
-    const varying = this.varyingColumns(samples.slice(0, MOST_HELD_OUT));
+    const varying = this.varyingColumns(samples.slice(0, MOST_SURVEYED));
     if (varying.length < latents) {
       throw new InputError(
         `Only ${varying.length} of the observed columns vary, which cannot hold ${latents} latents. Ask for smaller --slots.`,
@@ -56,6 +59,9 @@ export class Sample {
     standardise(rows, this.scales, rows);
     this.heldOut = { samples: samples.slice(0, held), rows: rows.subarray(0, held * width) };
     this.trained = { samples: samples.slice(held), rows: rows.subarray(held * width) };
+    const surveyed = this.trained.samples.slice(0, MOST_SURVEYED);
+    const first = this.trained.rows.subarray(0, surveyed.length * width);
+    this.surveyed = { samples: surveyed, rows: { shape: [surveyed.length, width], data: first } };
   }
 
   /** Whole frames in the user's units, a few at a time. */
