@@ -9,7 +9,7 @@ import { descendBasis, localContrast, type Candidate } from './basis-descent.js'
 import { eigenOf, type Gradients } from './gradients.js';
 
 const ROWS_A_LATENT = 100;
-const [STARTS, SWAPS, MOST_SWEEPS] = [3, 3, 5];
+const [STARTS, SEEDS_A_LARGER_SLOT, SWAPS, MOST_SWEEPS] = [3, 2, 3, 5];
 
 const least = <T extends Candidate>(candidates: readonly T[]) =>
   candidates.reduce((best, candidate) => (candidate.contrast < best.contrast ? candidate : best));
@@ -100,23 +100,27 @@ function gatheredStart(rows: Gradients, slots: readonly number[], random: Random
   // Small slots first: a large one would take in several small ones.
   const order = shuffled(slots.length, slots.length, random).sort((a, b) => slots[a] - slots[b]);
   let rest = Matrix.eye(rows.latents);
-  for (const slot of order) {
+  for (const [position, slot] of order.entries()) {
     const size = slots[slot];
-    const axes = size < rest.columns ? rest.mmul(gatheringAxes(rows.along(rest), size, random)) : rest;
+    // A seed may fall in a larger slot, of which the subspace then holds only a part.
+    const seeds = 1 + SEEDS_A_LARGER_SLOT * order.slice(position).filter((other) => slots[other] > size).length;
+    const axes = size < rest.columns ? rest.mmul(gatheringAxes(rows.along(rest), size, seeds, random)) : rest;
     basis.setSubMatrix(axes.subMatrixColumn(range(size)), 0, members[slot][0]);
     if (size < axes.columns) rest = axes.subMatrixColumn(range(axes.columns).slice(size));
   }
   return basis;
 }
 
-/** Axes whose first `size` span a subspace that holds many rows almost wholly, grown from one row. */
-function gatheringAxes(rows: Gradients, size: number, random: Random): Matrix {
-  let subspace: Matrix = Matrix.columnVector(rows.sample(1, random).values);
-  let axes = subspace;
-  for (const power of [1, 2, 4, 4]) {
-    const inside = rows.along(subspace).energies();
-    ({ axes } = eigenOf(rows.moments(inside.map((energy) => energy ** power))));
-    subspace = axes.subMatrixColumn(range(size));
-  }
-  return axes;
+/** Axes whose first `size` span a subspace that holds many rows almost wholly: the best of those grown from single rows. */
+function gatheringAxes(rows: Gradients, size: number, seeds: number, random: Random): Matrix {
+  const grown = range(seeds).map(() => {
+    let axes: Matrix = Matrix.columnVector(rows.sample(1, random).values);
+    let inside = rows.along(axes).energies();
+    for (const power of [1, 2, 4, 4]) {
+      ({ axes } = eigenOf(rows.moments(inside.map((energy) => energy ** power))));
+      inside = rows.along(axes.subMatrixColumn(range(size))).energies();
+    }
+    return { axes, held: inside.reduce((total, energy) => total + energy ** 16, 0) };
+  });
+  return grown.reduce((best, candidate) => (candidate.held > best.held ? candidate : best)).axes;
 }

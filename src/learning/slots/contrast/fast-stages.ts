@@ -14,7 +14,7 @@ const SAMPLES_A_UNIT = 300_000;
 /** Longer sides of the weights would spend more time on SOAP's bases than those save. */
 const LONGEST_SIDE = 96;
 
-function autoencoder(title: string, steps: number, begin?: Stage<FastFit>['begin']): Stage<FastFit> {
+function autoencoder(title: string, steps: number, begin: () => Promise<void>): Stage<FastFit> {
   const optimiser = soap((name) => (/\.(weight|last)/.test(name) ? 0.1 : 0), LONGEST_SIDE);
   const effort = { optimiser, steps, rate: 0.02, jitter: 0.05, faint: 3 };
   return { title, cost: steps / 270, begin, run: (fit) => train(fit, effort) };
@@ -74,11 +74,11 @@ const SETTLED_OVERLOOKED = 0.01;
 
 export function runStages(fit: FastFit): Promise<void> {
   const round = (first: Stage<FastFit>) => [first, SOLVE, REFINE, CHECK];
-  const afresh = round(autoencoder('Fitting the autoencoder anew', 800, () => fit.unfold()));
+  const afresh = (steps: number) => round(autoencoder('Fitting the autoencoder anew', steps, () => fit.unfold()));
   return runRounds(fit, {
     stages: round(autoencoder('Fitting the autoencoder', 800, () => fit.initialise())),
     further: {
-      rounds: [afresh, round(autoencoder('Fitting the autoencoder further', 2000))],
+      rounds: [afresh(800), afresh(1600)],
       isSettled: ({ position: { quality } }) =>
         quality!.problems.length === 0 && quality!.measures.overlooked <= SETTLED_OVERLOOKED,
     },

@@ -1,4 +1,4 @@
-// The published recipe (Brady et al. 2023): an autoencoder of the data as they are, with the contrast as a penalty.
+// The published recipe: an autoencoder of the data as they are, with the contrast as a penalty.
 import { range } from '../../../math/partition.js';
 import { openEngine } from '../../engine/engine.js';
 import { constant, mapValues, tf, type HostTensors, type Tensors } from '../../engine/tensors.js';

@@ -10,9 +10,9 @@ import { whiteDirections } from './linear-maps.js';
 import { margin, mixing, outputMoments } from './separation.js';
 
 const LEAST_EXPLAINED = 0.5;
-const MOST_OVERLOOKED = 0.1;
+const MOST_OVERLOOKED = 0.04;
 const MOST_NOISE = 0.1;
-const MOST_MIXING = 0.02;
+const MOST_MIXING = 0.03;
 const LEAST_MARGIN = 0.03;
 
 export async function judge(fit: ContrastFit): Promise<Quality> {
@@ -31,7 +31,7 @@ export async function judge(fit: ContrastFit): Promise<Quality> {
     errors.explainedVariance < LEAST_EXPLAINED &&
       `The latents explain only ${percent(errors.explainedVariance)} of the variance. Try more or larger --slots.`,
     errors.overlooked > MOST_OVERLOOKED &&
-      `The reconstructions miss a pattern that is ${errors.overlooked.toPrecision(2)} times as strong as the weakest latent. Try other sizes of --slots, or more samples.`,
+      `The reconstructions miss a pattern with ${percent(errors.overlooked)} of the weakest latent's effect, so a slot may be folded or too small. Try more or larger --slots, more samples, or another seed.`,
     errors.noiseShare > MOST_NOISE &&
       `Noise makes up ${percent(errors.noiseShare)} of the weakest latent. Try fewer or smaller --slots.`,
     pairs &&
@@ -65,12 +65,19 @@ async function measureErrors(fit: ContrastFit, codes: Matrix, moments: readonly 
 
   // Noise is each output's own, so an error that outputs share is a signal that the latents do not hold.
   const patterns = await principalAxes(fit.engine, { shape: [codes.rows, width], data: errors }, PATTERNS);
+  const chance = (1 + Math.sqrt(width / codes.rows)) ** 2;
   const shared = patterns.variances.map(
-    (variance, k) => variance - sum(variances.map((own, output) => own * patterns.axes.get(output, k) ** 2)),
+    (variance, k) => variance - chance * sum(variances.map((own, output) => own * patterns.axes.get(output, k) ** 2)),
   );
   return {
     explainedVariance: 1 - sum(variances) / width,
-    overlooked: Math.max(0, ...shared) / weakest(() => 1),
+    // Too few latents wind through the data, which makes all of their gradients long.
+    overlooked:
+      Math.max(0, ...shared) /
+      Math.min(
+        weakest(() => 1),
+        width / codes.columns,
+      ),
     noiseShare: Math.min(1, 1 / weakest((output) => 1 / variances[output])),
   };
 }
