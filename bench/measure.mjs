@@ -39,6 +39,11 @@ export function run(program, args, options = {}) {
 
 export const untangle = (...args) => run(process.execPath, [EXECUTABLE, ...args]);
 
+/** The items of an environment variable, between commas. */
+export const list = (name, otherwise) => process.env[name]?.split(',') ?? otherwise;
+
+export const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+
 export function quantile(values, fraction) {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(fraction * values.length))];
 }

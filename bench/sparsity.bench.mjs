@@ -2,10 +2,9 @@
 // PyTorch study. SEEDS=0,1 GRAPHS=time-2 PARTS=fast,dense,study SAMPLES=200000 THREADS=2 choose what runs.
 import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { EXECUTABLE, PYTHON, ROOT, run, SCRATCH, table, untangle } from './measure.mjs';
+import { EXECUTABLE, list, mean, PYTHON, ROOT, run, SCRATCH, table, untangle } from './measure.mjs';
 
 const EDGES = { 'action-1': 10, 'action-2': 12, 'time-1': 20, 'time-2': 32 };
-const list = (name, otherwise) => process.env[name]?.split(',') ?? otherwise;
 const seeds = list('SEEDS', ['0', '1', '2', '3', '4']);
 const graphs = list('GRAPHS', Object.keys(EDGES));
 const parts = list('PARTS', ['fast', 'dense', 'study']);
@@ -59,7 +58,6 @@ for (const graph of graphs) {
 }
 
 const valuesOf = (graph, part, key) => results.filter((r) => r.graph === graph && r.part === part).map((r) => r[key]);
-const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 function spread(values, digits) {
   if (!values.every(Number.isFinite)) return '';
   const deviation = Math.sqrt(mean(values.map((value) => (value - mean(values)) ** 2)));

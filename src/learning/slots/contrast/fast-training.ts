@@ -48,7 +48,12 @@ export function train(fit: FastFit, effort: Effort): Promise<void> {
   });
 }
 
-function objective(fit: FastFit, effort: Effort, weights: Tensors, { rows, noise, penalty }: Tensors) {
+function objective(
+  fit: FastFit,
+  effort: Effort,
+  weights: Tensors,
+  { rows, noise, penalty }: Tensors,
+): Tensors & { loss: tf.Tensor } {
   const { latents, slots } = fit.settings;
   const whitening = constant(fit.weights['input.whitening']);
   const codes = fit.encode({ ...weights, 'input.whitening': whitening }, rows);
