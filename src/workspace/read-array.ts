@@ -10,6 +10,7 @@ import { openFile, splitKey, temporaryFile, type OpenFile } from './open-file.js
 export interface OpenArray {
   readonly name: string;
   readonly shape: readonly number[];
+  readonly notes?: NumericArray['notes'];
   /** Counting with the last index fastest. The caller does not change them. */
   elements(from: number, count: number): NumericData;
 }
@@ -60,6 +61,6 @@ export async function openArray(spec: string): Promise<OpenArray> {
   return { name: spec, shape: stored.shape, elements: (from, count) => readSomeElements(source, stored, from, count) };
 }
 
-export function arrayInMemory({ name, shape, data }: NumericArray & { readonly name: string }): OpenArray {
-  return { name, shape, elements: (from, count) => data.subarray(from, from + count) };
+export function arrayInMemory({ name, shape, notes, data }: NumericArray & { readonly name: string }): OpenArray {
+  return { name, shape, notes, elements: (from, count) => data.subarray(from, from + count) };
 }

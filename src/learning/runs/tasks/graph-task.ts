@@ -34,6 +34,7 @@ export const graphTask: Task = {
     }
     noteUnused(stored?.unused ?? [], 'x, a and z', note);
     const arrays = stored?.arrays ?? simulatedArrays(model!, request, USUAL_SAMPLES, note);
+    for (const array of [arrays.x, arrays.z, arrays.a]) array?.notes?.forEach(note);
     const data = sequenceData(arrays, {
       z: model?.latents.map(({ name }) => name),
       a: model?.actions.map(({ name }) => name),

@@ -142,6 +142,7 @@ async function storedSource(
   noteUnused([specs.a ?? [], unused].flat(), 'x and z', note);
   const z = inOrder(specs.z === undefined ? undefined : await readNamed(specs.z), latentNames);
   const x = await openArray(specs.x);
+  for (const array of [x, z]) array?.notes?.forEach(note);
   const layout = frameLayout(x, z, flatImage);
   return { image: layout.image, load: () => ({ layout, data: storedFrames(x, z, layout) }) };
 }
