@@ -52,7 +52,7 @@ function addTrain(program: Command): Command {
         .choices([...new Set(methods.flatMap(([, { estimators }]) => Object.keys(estimators)))])
         .default('fast'),
       setOption(),
-      count('--seed <number>', 'of the simulation and of training (default: 0)', 0),
+      count('--seed <number>', 'of training, and of the simulation (default: 0)', 0),
       new Option('--json', 'print result.json'),
     ],
     'Learning a graph:': [

@@ -8,7 +8,7 @@ import { linearScores, type Correlation } from './linear-scores.js';
 import { matchedFirst, type Matching } from './matching.js';
 import { constantColumns, requireSameSamples, toSamples, type Latents } from './samples.js';
 import type { Scores } from './scores.js';
-import { slotScores, type SlotOptions } from './slot-scores.js';
+import { areOnlyReordered, slotScores, type SlotOptions } from './slot-scores.js';
 import { summarise } from './summary.js';
 
 export interface ScoreOptions {
@@ -38,6 +38,7 @@ export function scoreRepresentation(trueLatents: Latents, learnedLatents: Latent
   const hasGraphs = graphs && (learnedGraphs?.time ?? learnedGraphs?.action);
   const errors = hasGraphs ? graphErrors(graphs, learnedGraphs!, matching, learned.columns) : null;
   const slots = options.slots ? slotScores(truth, learned, options.slots) : null;
+  const reordered = slots !== null && areOnlyReordered(truth, learned, options.slots!, slots);
   const notes = [
     ...(trueLatents.notes ?? []),
     ...(learnedLatents.notes ?? []),
@@ -56,7 +57,7 @@ export function scoreRepresentation(trueLatents: Latents, learnedLatents: Latent
     sis: slots?.score ?? null,
     shd: errors && errors.missing + errors.extra,
     permutation: matching.map((column) => (column === null ? null : column + 1)),
-    ...summarise({ linear, slots, names, learnedNames, varies, samples: truth.rows, correlation }),
+    ...summarise({ linear, slots, reordered, names, learnedNames, varies, samples: truth.rows, correlation }),
     notes,
     samples: truth.rows,
     correlation,

@@ -10,7 +10,11 @@ export type Slot = readonly Float64Array[];
 const MAX_SLOT_SAMPLES = 20_000;
 
 /** Past the limit, one row from each of that many equal stretches, at a place that follows no period of the data. */
-export function sampledColumns({ name, rows, columns, data }: Samples, slots: readonly (readonly number[])[]): Slot[] {
+export function sampledColumns(
+  { name, rows, columns, data }: Samples,
+  slots: readonly (readonly number[])[],
+  most = MAX_SLOT_SAMPLES,
+): Slot[] {
   const used = slots.flat();
   if (
     slots.length === 0 ||
@@ -19,7 +23,7 @@ export function sampledColumns({ name, rows, columns, data }: Samples, slots: re
   ) {
     throw new InputError(`Each slot needs some of the ${columns} columns of ${name}.`, 'usage');
   }
-  const count = Math.min(rows, MAX_SLOT_SAMPLES);
+  const count = Math.min(rows, most);
   const start = (i: number) => Math.floor((i * rows) / count);
   const chosen = new Float64Array(count).map(
     (_, i) => start(i) + Math.floor(((i * Math.SQRT2) % 1) * (start(i + 1) - start(i))),

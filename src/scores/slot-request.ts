@@ -61,7 +61,7 @@ export function slotOptions(
   { names, columns, interchangeable, groups }: TrueSlots,
 ): SlotOptions {
   const slots = { learned: consecutiveSlots(sizes), truth: columns, names };
-  return interchangeable ? { ...slots, interchangeable: 'reorder', groups } : slots;
+  return interchangeable ? { ...slots, interchangeable: 'reorder', groups } : { ...slots, triesReordering: true };
 }
 
 export function chooseSlots(

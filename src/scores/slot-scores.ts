@@ -18,6 +18,8 @@ export interface SlotOptions {
   readonly interchangeable?: 'reorder' | 'aligned';
   /** The true slots that `reorder` may exchange with each other: by default, all. */
   readonly groups?: readonly (readonly number[])[];
+  /** Where SIS is low, see whether SIS* would be high. */
+  readonly triesReordering?: boolean;
 }
 
 export interface SlotScores {
@@ -37,6 +39,8 @@ export interface SlotScores {
 }
 
 const LEAST_SAMPLES = 10;
+const TRIAL_SAMPLES = 2000;
+export const SLOT_RECOVERED = 0.9;
 
 /** Slots of these sizes, side by side. */
 export function consecutiveSlots(sizes: readonly number[]): number[][] {
@@ -44,11 +48,25 @@ export function consecutiveSlots(sizes: readonly number[]): number[][] {
   return sizes.map((size) => range(size).map(() => next++));
 }
 
-export function slotScores(truth: Samples, learned: Samples, options: SlotOptions): SlotScores {
+/** Whether slots that SIS finds lost are recovered in an order that changes from sample to sample. */
+export function areOnlyReordered(truth: Samples, learned: Samples, options: SlotOptions, scores: SlotScores): boolean {
+  if (!options.triesReordering || scores.variant !== 'SIS' || scores.matched >= SLOT_RECOVERED) return false;
+  try {
+    return (
+      slotScores(truth, learned, { ...options, interchangeable: 'reorder' }, TRIAL_SAMPLES).score >= SLOT_RECOVERED
+    );
+  } catch (error) {
+    // SIS* is not defined for these slots.
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+export function slotScores(truth: Samples, learned: Samples, options: SlotOptions, samples?: number): SlotScores {
   if (truth.rows < LEAST_SAMPLES)
     throw new InputError(`SIS needs at least ${LEAST_SAMPLES} samples, and ${truth.name} has ${truth.rows}.`);
-  const learnedSlots = sampledColumns(learned, options.learned).map((slot) => slot.map(standardised));
-  let trueSlots = sampledColumns(truth, options.truth);
+  const learnedSlots = sampledColumns(learned, options.learned, samples).map((slot) => slot.map(standardised));
+  let trueSlots = sampledColumns(truth, options.truth, samples);
   for (const group of options.interchangeable === 'reorder' ? (options.groups ?? [range(trueSlots.length)]) : []) {
     const objects = group.map((slot) => trueSlots[slot]);
     alignSlots(objects, learnedSlots).forEach((aligned, k) => (trueSlots[group[k]] = aligned));

@@ -4,13 +4,15 @@ import { mean } from '../math/totals.js';
 import type { Agreement } from './agreement.js';
 import { MIXED_GAP, type Correlation, type LinearScores } from './linear-scores.js';
 import type { Scores } from './scores.js';
-import type { SlotScores } from './slot-scores.js';
+import { SLOT_RECOVERED, type SlotScores } from './slot-scores.js';
 
 type Summary = Pick<Scores, 'summary' | 'outcome'>;
 
 interface Evidence {
   readonly linear: LinearScores;
   readonly slots: SlotScores | null;
+  /** SIS is low only because the learned slots hold the true ones in no fixed order. */
+  readonly reordered: boolean;
   readonly names: readonly string[];
   readonly learnedNames: readonly string[];
   /** A constant true latent cannot be recovered, and is not held against the representation. */
@@ -21,7 +23,6 @@ interface Evidence {
 
 /** A correlation or an R² from here on counts as recovered. */
 const RECOVERED = 0.95;
-const SLOT_RECOVERED = 0.9;
 const SLOT_LEAK = 0.1;
 /** With fewer samples for each learned column, a regression explains much by chance. */
 const SAMPLES_PER_COLUMN = 5;
@@ -34,9 +35,9 @@ export function summarise(evidence: Evidence): Summary {
   }
   if (!varies.includes(true))
     return { summary: 'The true latents never vary, so there is nothing to recover.', outcome: 'unknown' };
-  if (!linear.masked) return slots ? ofSlots(slots) : withoutGraph(evidence);
+  if (!linear.masked) return slots ? ofSlots(slots, evidence.reordered) : withoutGraph(evidence);
   const { summary, outcome } = againstGraph(evidence);
-  return { summary: slots ? `${summary} ${ofSlots(slots).summary}` : summary, outcome };
+  return { summary: slots ? `${summary} ${ofSlots(slots, evidence.reordered).summary}` : summary, outcome };
 }
 
 function againstGraph(evidence: Evidence): Summary {
@@ -91,7 +92,13 @@ function unrecovered({ linear, names, varies }: Evidence): Summary | undefined {
   };
 }
 
-function ofSlots({ variant, score, names, r2, matching, baseline }: SlotScores): Summary {
+function ofSlots({ variant, score, names, r2, matching, baseline }: SlotScores, reordered: boolean): Summary {
+  if (reordered) {
+    return {
+      summary: `The true slots are recovered, but in an order that changes from sample to sample, which SIS counts as lost (SIS ${figure(score)}). If they are objects of one kind, score with --interchangeable.`,
+      outcome: 'unknown',
+    };
+  }
   const missed = names.filter((_, i) => r2[i][matching[i] - 1] < SLOT_RECOVERED);
   const leaking = names.filter((_, i) =>
     r2[i].some((value, j) => j !== matching[i] - 1 && value > SLOT_LEAK + (baseline ?? 0)),

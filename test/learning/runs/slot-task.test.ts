@@ -153,6 +153,24 @@ describe('scores', () => {
     ).not.toBe('good');
   });
 
+  test('without a model, slots that only swap are not called lost', async () => {
+    const { z } = simulate(modelOf('latent s[4] in (0, 1)\nobserve x = s'), { samples: 1500, seed: 0 }).arrays;
+    const run = await prepare({ files: { 'x.npy': npy([1500, 5]), 'z.npy': writeNpy(z) }, slots: [2, 2] });
+    const learned = (order) => z.data.map((_, at) => z.data[at - (at % 4) + order(at - (at % 4))[at % 4]]);
+    const swapping = learned((row) => (z.data[row] < z.data[row + 2] ? [0, 1, 2, 3] : [2, 3, 0, 1]));
+    expect(runScores(run, swapping, {})).toMatchObject({
+      outcome: 'unknown',
+      summary: expect.stringContaining('--interchangeable'),
+    });
+    expect(
+      runScores(
+        run,
+        learned(() => [0, 2, 1, 3]),
+        {},
+      ).outcome,
+    ).toBe('bad');
+  });
+
   test('a score that is not defined does not end the run', async () => {
     const z = npy([500, 2], Float32Array, (i) => level(i >> 1));
     const run = await prepare({ files: { 'x.npy': npy([500, 3]), 'z.npy': z }, slots: [1, 1], interchangeable: true });

@@ -1,7 +1,8 @@
 // Where two slots never lie together, such as two balls in one place. The decoder was not trained there, so an audit
 // must keep out. A quadratic that tells the learned latents from the same slots paired at random marks the gap.
 import { rounded } from '../../../analysis/wording.js';
-import { addMultiple, cholesky, dot, mean, solveTriangular } from '../../../scores/products.js';
+import { mean } from '../../../math/totals.js';
+import { addMultiple, cholesky, dot, solveTriangular } from '../../../scores/products.js';
 
 /** Σ weight · the product of a term's columns is positive on most of the data, and negative in the gap. */
 export interface Gap {

@@ -77,7 +77,9 @@ export const slotTask: Task = {
     return { data: renderedFrames(model!, seed!, z, renderedLayout(z.shape, image!)), model };
   },
 
-  scoreOptions: ({ settings, trueSlots }) => ({ slots: slotOptions(slotsOf(settings)!, trueSlots!) }),
+  scoreOptions: ({ settings, trueSlots }, fit) => ({
+    slots: { ...slotOptions(slotsOf(settings)!, trueSlots!), triesReordering: fit !== undefined },
+  }),
 
   async save({ folder, record, data, model }, fit) {
     const { networks, latents } = fit;
