@@ -2,6 +2,7 @@
 import type { Budget } from '../../math/budget.js';
 import { Partition } from '../../math/partition.js';
 import type { Verdict } from '../report.js';
+import { Undecidable } from '../verdicts.js';
 import { listed } from '../wording.js';
 import { alignedSplit, irreducibility, type Split } from './splits.js';
 import type { Survey } from './survey.js';
@@ -42,7 +43,14 @@ export const NESTED_SUPPORTS: ColumnRelation = {
 };
 
 export function irreducibleM(survey: Survey, budget: Budget): Verdict {
-  return irreducibility(survey, splitM, 'each have outputs of their own', budget, { points: survey.points });
+  const { points, factors, tolerance } = survey;
+  const verdict = irreducibility(survey, splitM, 'each have outputs of their own', budget, { points });
+  if (verdict.status !== 'fails' || !tolerance.isSet) return verdict;
+  // One entry on either side of the tolerance can make a split.
+  const splits = [...survey.each(points, budget, (view) => factors.some(({ latents }) => splitM(view, latents)))];
+  if (splits.every(Boolean)) return verdict;
+  const count = `${splits.filter(Boolean).length} of ${splits.length} points`;
+  throw new Undecidable(`A factor splits at only ${count}, which the tolerance alone may have caused.`);
 }
 
 function splitM<T>(view: View<T>, latents: readonly number[]): Split | undefined {
