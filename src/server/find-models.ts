@@ -1,24 +1,32 @@
 import { isModel, isSkipped } from '../workspace/model-paths.js';
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { holdsRun } from '../learning/runs/read-run.js';
+import { RUN_FILES } from '../learning/runs/run-files.js';
 import { contains } from '../workspace/disk-files.js';
+
+/** A workspace may hold thousands of runs, so the model that a run wrote is checked only while it is open. */
+function isLearned(file: string): boolean {
+  return path.basename(file) === RUN_FILES.learnedModel && holdsRun(path.dirname(file));
+}
 
 /** Whether a scan of these folders would come by this path. */
 export function isScanned(file: string, folders: readonly string[]): boolean {
-  return folders.some(
-    (folder) => contains(folder, file) && !path.relative(folder, file).split(path.sep).some(isSkipped),
+  return (
+    !isLearned(file) &&
+    folders.some((folder) => contains(folder, file) && !path.relative(folder, file).split(path.sep).some(isSkipped))
   );
 }
 
 /** The models at or below a path. It follows no link to a folder, so it always ends. */
 export async function* findModels(start: string): AsyncGenerator<string> {
   const entries = await readdir(start, { withFileTypes: true }).catch(() => undefined);
-  if (!entries && isModel(start)) yield start;
+  if (!entries && isModel(start) && !isLearned(start)) yield start;
   for (const entry of entries ?? []) {
     if (isSkipped(entry.name)) continue;
     const inside = path.join(start, entry.name);
     if (entry.isDirectory()) yield* findModels(inside);
-    else if (isModel(entry.name)) yield inside;
+    else if (isModel(entry.name) && !isLearned(inside)) yield inside;
   }
 }
 
