@@ -1,5 +1,7 @@
 // Which methods to offer for a model or a data set, the likeliest first.
 import type { Report } from '../analysis/report.js';
+import { splitElement } from '../language/names.js';
+import { imageOfShape } from '../model/image.js';
 import { LEAST_SIDE } from './data/frame-layout.js';
 import type { Method } from './methods.js';
 
@@ -23,10 +25,11 @@ export function hasSlots({ mechanisms }: Pick<Report, 'mechanisms'>): boolean {
 export function methodsForModel(report: Report): Offer[] {
   const graph: Offer[] = report.sparsity ? [{ method: 'sparsity' }] : [];
   if (!hasSlots(report)) return graph;
-  const { types, interaction } = report.mechanisms!;
+  const { types, interaction, outputs } = report.mechanisms!;
   const doubt = types.H2.independent.status === 'fails' ? 'this generator is not a sum over its factors' : undefined;
   const slots: Offer[] = [{ method: 'contrast' }, { method: 'additive', doubt }];
-  const image = interaction?.image;
+  // Until the slow checks have ended, the last output's indices tell the shape.
+  const image = interaction?.image ?? imageOfShape(splitElement(outputs[outputs.length - 1])?.indices ?? []);
   if (image && Math.min(image.height, image.width) >= LEAST_SIDE && !doubt) slots.reverse();
   return [...graph, ...slots];
 }

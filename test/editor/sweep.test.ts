@@ -35,4 +35,10 @@ test('a sweep starts from its file, stops, resumes, exports its table and opens 
   await eventually(() => editor.saved('table.tex')).toContain('\\texttt{iterations} & MCC');
   await panel.locator('.seed').first().click();
   await editor.webview('#mixing');
+
+  await editor.command('Untangle: Focus on Runs View');
+  const rows = editor.page.getByRole('tree', { name: 'Runs' }).locator('.monaco-list-row');
+  await eventually(() => rows.allInnerTexts()).toEqual([expect.stringContaining('sweep, 3 runs')]);
+  await rows.locator('.monaco-tl-twistie').click();
+  await eventually(() => rows.count()).toBe(4);
 });

@@ -25,3 +25,12 @@ test.each([
 ])('the methods for data of the shape %j, with actions: %j', (shape, hasActions, expected) => {
   expect(names(methodsForData({ shape, hasActions }))).toBe(expected);
 });
+
+test('an image is known for one before the slow checks have ended', () => {
+  const mechanisms = {
+    factors: [{}, {}],
+    outputs: ['pixel[32, 32, 3]'],
+    types: { H2: { independent: { status: 'unknown' } } },
+  };
+  expect(names(methodsForModel({ mechanisms }))).toBe('additive contrast');
+});

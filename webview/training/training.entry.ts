@@ -40,6 +40,8 @@ addEventListener('message', ({ data }: MessageEvent<HostMessage>) => {
   runs = data.runs;
   host.setState(runs.map(({ folder }) => folder));
   show();
+  // For the benchmark.
+  if (performance.getEntriesByName('shown').length === 0) requestAnimationFrame(() => performance.mark('shown'));
 });
 addEventListener('resize', () => runs.length > 0 && show());
 post({ type: 'ready' });

@@ -127,8 +127,7 @@ function wayItems(offers: readonly Offer[]): Item[] {
   return offers.flatMap(({ method, doubt }) =>
     Object.entries(METHODS[method].estimators).map(([name, { description }]) => {
       const way = { method, estimator: name as EstimatorName };
-      const detail =
-        name === 'fast' ? `Learns ${METHODS[method].description}: ${description}` : capitalised(description);
+      const detail = name === 'fast' ? `Learns ${METHODS[method].description}` : capitalised(description);
       return { label: methodText(way), description: doubt && `$(warning) ${doubt}`, detail, way };
     }),
   );

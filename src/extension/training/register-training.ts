@@ -1,6 +1,7 @@
 // Training in the editor. Runs are child processes, and all that is known of them is read from their folders.
 import { commands, Uri, window, type ExtensionContext } from 'vscode';
 import { uriOf, type Subject } from '../command-subject.js';
+import { holdsRun } from '../../learning/runs/read-run.js';
 import type { RunStatus } from '../../learning/runs/run-files.js';
 import type { Models } from '../models.js';
 import { showFailure } from '../prompts.js';
@@ -51,7 +52,9 @@ export function registerTraining({ extensionUri, subscriptions }: ExtensionConte
       panels.show([folder]);
     }),
     async compareRuns(subject, selection = []) {
-      const selected = (selection.length > 0 ? selection : [subject]).flatMap((item) => uriOf(item)?.fsPath ?? []);
+      const selected = (selection.length > 0 ? selection : [subject])
+        .flatMap((item) => uriOf(item)?.fsPath ?? [])
+        .filter(holdsRun);
       if (selected.length > 1) return panels.show(selected);
       const all = await choices();
       if (all.length < 2)

@@ -1,6 +1,20 @@
-import { Disposable, EventEmitter, ThemeColor, ThemeIcon, Uri, window, workspace, type TreeItem } from 'vscode';
+import path from 'node:path';
+import {
+  Disposable,
+  EventEmitter,
+  ThemeColor,
+  ThemeIcon,
+  TreeItemCollapsibleState,
+  Uri,
+  window,
+  workspace,
+} from 'vscode';
+import type { TreeItem } from 'vscode';
+import { counted } from '../../analysis/wording.js';
 import { dataText, runVerdict, scoreTexts } from '../../learning/runs/run-words.js';
 import type { RunState } from '../../learning/runs/run-files.js';
+import { holdsSweep } from '../../learning/sweeps/sweep-folder.js';
+import { groupBy } from '../../math/partition.js';
 import { methodText, statusText, type ListedRun } from '../../pictures/training/shown-run.js';
 import { OUTCOME_ICONS } from '../verdict-label.js';
 import type { Runs } from './runs.js';
@@ -23,10 +37,35 @@ export function createRunsView(runs: Runs): Disposable {
       treeDataProvider: {
         onDidChangeTreeData: changed.event,
         getTreeItem: (item) => item,
-        getChildren: async (parent) => (parent ? [] : (await runs.all()).map(runItem)),
+        async getChildren(parent) {
+          const bySweep = groupBy(await runs.all(), sweepOf);
+          const own = (bySweep.get(parent?.resourceUri?.fsPath) ?? []).map(runItem);
+          return parent
+            ? own
+            : [...[...bySweep].flatMap(([sweep, { length }]) => (sweep ? sweepItem(sweep, length) : [])), ...own];
+        },
       },
     }),
   );
+}
+
+/** The folder of the sweep that a run belongs to, if any. */
+function sweepOf({ folder }: ListedRun): string | undefined {
+  const sweep = path.resolve(folder, '../..');
+  return holdsSweep(sweep) ? sweep : undefined;
+}
+
+function sweepItem(folder: string, runs: number): TreeItem {
+  const uri = Uri.file(folder);
+  return {
+    id: folder,
+    resourceUri: uri,
+    label: path.basename(folder),
+    description: `sweep, ${counted(runs, 'run')}`,
+    iconPath: new ThemeIcon('table'),
+    collapsibleState: TreeItemCollapsibleState.Collapsed,
+    command: { command: 'untangle.showSweep', title: 'Show Sweep', arguments: [uri] },
+  };
 }
 
 export function runItem({ folder, name, state }: ListedRun): TreeItem & { description: string } {

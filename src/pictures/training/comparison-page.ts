@@ -9,9 +9,14 @@ import { learnedFigure } from './graph-figures.js';
 import type { Page } from './run-page.js';
 import { methodText, slotScoresOf, statusText, type ShownRun } from './shown-run.js';
 
+/** Slot runs without true latents can still be compared by what they minimise. */
+const MEASURES = { RMSE: 'rmse', Contrast: 'contrast' };
+
 export function comparisonPage(runs: readonly ShownRun[]): Page {
   const scores = runs.map(({ state }) => new Map(state?.result?.status === 'finished' ? figuresOf(state.result) : []));
-  const scoreNames = [...new Set(scores.flatMap((known) => [...known.keys()]))];
+  const scoreNames = [...new Set(scores.flatMap((known) => [...known.keys()]))].sort(
+    (a, b) => +(a in MEASURES) - +(b in MEASURES),
+  );
   const dataSets = new Set(runs.flatMap(({ state }) => state?.record.data.fingerprints.x ?? []));
   const ofEach = (draw: (state: RunState) => Figure | undefined) =>
     runs.flatMap(({ name, state }, i) => {
@@ -47,13 +52,12 @@ export function comparisonPage(runs: readonly ShownRun[]): Page {
   };
 }
 
-/** Slot runs without true latents can still be compared by what they minimise. */
 function figuresOf({ scores, fit, settings }: RunResult & Finished): [string, string][] {
-  const measures = slotsOf(settings)
-    ? Object.entries({ RMSE: fit.measures.rmse, Contrast: fit.measures.contrast })
-    : [];
-  const known = measures.filter(([, value]) => value !== undefined);
-  return [...scoreTexts(scores ?? {}), ...known.map(([name, value]): [string, string] => [name, formatNumber(value)])];
+  const known = Object.entries(MEASURES).filter(([, key]) => slotsOf(settings) && key in fit.measures);
+  return [
+    ...scoreTexts(scores ?? {}),
+    ...known.map(([name, key]): [string, string] => [name, formatNumber(fit.measures[key])]),
+  ];
 }
 
 function row({ name, state, error }: ShownRun, position: number, scores: (string | undefined)[]): Markup {

@@ -1,5 +1,6 @@
 // Which curves go into which chart. The panel draws them.
 import { capitalised } from '../../analysis/wording.js';
+import { slotsOf } from '../../learning/methods.js';
 import type { CurvePoint, RunState } from '../../learning/runs/run-files.js';
 import { scoreNamesOf } from '../../learning/runs/run-words.js';
 import { slotScoresOf, type ShownRun } from './shown-run.js';
@@ -27,7 +28,7 @@ export function runCharts(run: ShownRun): Chart[] {
   const all = curvesOf(run);
   return [LOSS, 'Edges', 'Multiplier', SCORES].flatMap((title) => {
     const series = all.filter(({ chart }) => chart === title).map((curve, style) => ({ ...curve, style }));
-    const isLogarithmic = title === LOSS && run.state?.record.method !== 'sparsity';
+    const isLogarithmic = title === LOSS && learnsSlots(run);
     return series.length > 0 ? { title, series, isLogarithmic } : [];
   });
 }
@@ -40,9 +41,12 @@ export function comparisonCharts(runs: readonly ShownRun[]): Chart[] {
   );
   return [...labels].flatMap((label) => {
     const series = all.filter((curve) => curve.label === label).map((curve) => ({ ...curve, label: curve.name }));
-    return series.length > 1 && label !== 'budget' ? { title: capitalised(label), series } : [];
+    const isLogarithmic = series[0].chart === LOSS && runs.every(learnsSlots);
+    return series.length > 1 && label !== 'budget' ? { title: capitalised(label), series, isLogarithmic } : [];
   });
 }
+
+const learnsSlots = ({ state }: ShownRun) => state !== undefined && slotsOf(state.record.settings) !== undefined;
 
 /** SIS is slow, so it is taken seldom, and its curve would end well before the run did. */
 function finalPoint(points: readonly CurvePoint[], state: RunState | undefined): CurvePoint[] {

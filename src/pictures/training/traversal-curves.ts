@@ -8,7 +8,7 @@ import { slotColour, slotMembers } from './slot-style.js';
 
 const [LEAST_WIDTH, MOST_WIDTH] = [120, 300];
 const HEIGHT = 104;
-const [LEFT, GAP, BELOW, KEY_LINE] = [24, 14, 34, 17];
+const [LEFT, GAP, BELOW, KEY_LINE] = [24, 14, 38, 17];
 const DASHES = ['none', '6 3', '1.5 3', '8 3 1.5 3'];
 /** In standard deviations. An encoder can return anything for an observation unlike those that it was trained on. */
 const [LEAST_LIMIT, MOST_LIMIT] = [2, 5];
@@ -32,7 +32,7 @@ export function traversalCurves({ traversals, slots }: Views, width: number, des
     const look = { width: across, limit, styles, hasAxis: i % columns === 0 };
     return markup`<g transform="translate(${x} ${y})">${chart(traversal, look)}</g>`;
   });
-  const height = top + Math.ceil(traversals.length / columns) * (HEIGHT + BELOW) - 12;
+  const height = top + Math.ceil(traversals.length / columns) * (HEIGHT + BELOW) - 16;
   return svgPicture(total + 2, height, description, [key, charts]);
 }
 
@@ -58,7 +58,6 @@ function chart({ name, values, encoded, swap }: Traversal, { width, limit, style
     const rests = Math.max(...heights) - Math.min(...heights) < RESTING;
     return rests ? markup`stroke-width="1" stroke-opacity="0.55"` : markup`stroke-width="1.8"`;
   };
-  const isLate = swap && swap.before + swap.after > values.length;
   return [
     forbidden.length > 0 && markup`<path fill="${COLOURS.line}" fill-opacity="0.5" d="${forbidden}"/>`,
     markup`<path stroke="${COLOURS.surface}" d="${ticks.map((tick) => markup`M0 ${yOf(tick)}h${width}`)}"/>`,
@@ -67,11 +66,10 @@ function chart({ name, values, encoded, swap }: Traversal, { width, limit, style
       (style, latent) => markup`<path ${style} ${weight(latent)} d="${line(latent)}"/>`,
     )}</g><rect width="${width}" height="${HEIGHT}" fill="none" stroke="${swap ? COLOURS.bad : COLOURS.line}"/>`,
     swap &&
-      svgText(isLate ? xOf(swap.before) - 4 : xOf(swap.after) + 4, 8, 'swap', {
-        anchor: isLate ? 'end' : 'start',
+      svgText(Math.max(14, Math.min(width - 14, xOf((swap.before + swap.after) / 2))), -7, 'swap', {
+        ...small,
+        anchor: 'middle',
         colour: COLOURS.bad,
-        size: 10,
-        bold: true,
       }),
     hasAxis && ticks.map((tick) => svgText(-5, yOf(tick), formatNumber(tick), { ...small, anchor: 'end' })),
     svgText(0, HEIGHT + 11, formatNumber(values[0], 2), small),
@@ -88,5 +86,5 @@ function legend(styles: readonly Markup[], width: number): { content: Content; h
     const [x, y] = [LEFT + (i % columns) * entry, 7 + Math.floor(i / columns) * KEY_LINE];
     return [markup`<path ${style} stroke-width="1.6" d="M${x} ${y}h22"/>`, svgText(x + 26, y, names[i])];
   });
-  return { content, height: Math.ceil(styles.length / columns) * KEY_LINE + 6 };
+  return { content, height: Math.ceil(styles.length / columns) * KEY_LINE + 12 };
 }

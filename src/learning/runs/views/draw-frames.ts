@@ -53,7 +53,8 @@ function png(frame: ArrayLike<number>, [height, width, channels]: readonly numbe
       at += drawn;
     }
   }
-  return Buffer.from(encode({ width: columns.length, height: rows.length, channels: drawn, data })).toString('base64');
+  const image = { width: columns.length, height: rows.length, channels: drawn, data };
+  return Buffer.from(encode(image, { zlib: { level: 1 } })).toString('base64');
 }
 
 function evenlySpaced(count: number, most: number): number[] {

@@ -22,18 +22,19 @@ const [STEEP, STILL_STEEP] = [4, 2];
 /** The share of one slot's change that the other undoes: 1 in an instant swap, and a half if one object moves on far. */
 const LEAST_TRADED = 0.35;
 
-/** A point to start traversals from, so that one of them has a swap, near its middle if that can be had. */
-export async function startWithSwap(source: Source, networks: Autoencoder): Promise<readonly number[] | undefined> {
-  let best: { start: readonly number[]; offset: number } | undefined;
+/** A traversal that has a swap, near its middle if that can be had. */
+export async function findSwap(source: Source, networks: Autoencoder) {
+  let best: { start: readonly number[]; latent: number; traversal: Traversal; offset: number } | undefined;
   let tries = 0;
   for (const start of source.starts.slice(0, MOST_STARTS)) {
     for (const latent of await suspects(source, networks, start)) {
-      const offset = offCentre(await traverseForSwap(source, networks, start, latent));
-      if (offset < (best?.offset ?? Infinity)) best = { start, offset };
-      if (offset < CENTRAL || ++tries === MOST_TRIES) return best?.start;
+      const traversal = await traverseForSwap(source, networks, start, latent);
+      const offset = offCentre(traversal);
+      if (offset < (best?.offset ?? Infinity)) best = { start, latent, traversal, offset };
+      if (offset < CENTRAL || ++tries === MOST_TRIES) return best;
     }
   }
-  return best?.start;
+  return best;
 }
 
 /** How far a traversal's swap lies from its middle, as a share of its length. Infinite without one. */

@@ -10,7 +10,7 @@ import type { Networks } from '../../estimator.js';
 import type { Frames } from '../../slots/slot-estimator.js';
 import { RUN_FILES } from '../run-files.js';
 import { Painter, scaleOf } from './draw-frames.js';
-import { offCentre, startWithSwap, traverseForSwap, type Autoencoder } from './find-swap.js';
+import { findSwap, offCentre, traverseForSwap, type Autoencoder } from './find-swap.js';
 import { OpenNetworks, split } from './networks.js';
 import { openSlotDecoder } from './slot-decoder.js';
 import { learnedSource, trueSource } from './sources.js';
@@ -92,9 +92,14 @@ async function encoderViews(
   autoencoder: Autoencoder,
   example: (frame: ArrayLike<number>) => Promise<Example>,
 ): Promise<Pick<Views, 'traversals' | 'swap'>> {
-  const start = (await startWithSwap(source, autoencoder)) ?? source.starts[0];
+  const found = await findSwap(source, autoencoder);
+  const start = found?.start ?? source.starts[0];
   const traversals: Traversal[] = [];
-  for (const latent of source.names.keys()) traversals.push(await traverseForSwap(source, autoencoder, start, latent));
+  for (const latent of source.names.keys()) {
+    traversals.push(
+      latent === found?.latent ? found.traversal : await traverseForSwap(source, autoencoder, start, latent),
+    );
+  }
   const offsets = traversals.map(offCentre);
   const clearest = offsets.indexOf(Math.min(...offsets));
   const { swap, encoded } = traversals[clearest];
