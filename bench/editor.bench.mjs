@@ -1,8 +1,8 @@
-// Activation and panel redraw, in a real editor. Needs CODE_SERVER_PREFIX, like the editor tests.
-import { readFileSync } from 'node:fs';
+// Activation, panel redraw, and the panel of a slot run, in a real editor. Needs CODE_SERVER_PREFIX, like the editor tests.
+import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { launchEditor, until } from '../test/editor/editor-driver.mjs';
-import { quantile, ROOT, run, table } from './measure.mjs';
+import { quantile, ROOT, run, SCRATCH, table, untangle } from './measure.mjs';
 
 const EDITS = Number(process.env.EDITS ?? 20);
 // Each edit changes a name, so that every picture is drawn again.
@@ -10,13 +10,23 @@ const MODELS = {
   'robot-arm.ident': readFileSync(path.join(ROOT, 'examples/robot-arm.ident'), 'utf8'),
   'thousand-latents.ident': readFileSync(path.join(ROOT, 'test/cases/large-graph-1000.ident'), 'utf8'),
 };
+// The networks' sizes decide the times, so they need hardly any training.
+const RUNS = {
+  'two balls, 32 × 32': 'two-balls.ident --method additive --set size=32',
+  'two balls, 101 × 101': 'two-balls.ident --method additive --set size=101',
+  'three slots, 70 outputs': 'overlap.ident --estimator penalty --set own=20 --set shared=5',
+  'three slots, 700 outputs': 'overlap.ident --estimator penalty --set own=200 --set shared=50',
+};
+const OPENINGS = 5;
 
 if (process.env.CODE_SERVER_PREFIX) {
-  run(process.execPath, ['scripts/package.mjs', '--without-runtime'], { cwd: ROOT });
+  run(process.execPath, ['scripts/package.mjs'], { cwd: ROOT });
   const rows = [];
   for (const [name, text] of Object.entries(MODELS)) rows.push([name, ...(await measure(name, text))]);
   const header = ['model', 'activation', 'redraw, median', 'redraw, worst', 'key to panel, median', 'hover, median'];
   table('The editor, in milliseconds', header, rows);
+  const runHeader = ['run', 'opening, median', 'first slider move', 'slider to picture, median', 'worst'];
+  table('The panel of a slot run, in milliseconds', runHeader, await measureRuns());
 } else {
   console.log('\nThe editor benchmark is skipped: set CODE_SERVER_PREFIX to run it.');
 }
@@ -64,6 +74,60 @@ async function measure(name, text) {
   } finally {
     await editor.close();
   }
+}
+
+async function measureRuns() {
+  const folders = Object.values(RUNS).map((command, i) => {
+    const [model, ...options] = command.split(' ');
+    const cheaply = ['--samples', '500', '--iterations', '20', '--out', path.join(SCRATCH, 'runs', `run-${i}`)];
+    untangle('train', path.join(ROOT, 'examples', model), ...options, ...cheaply);
+    return `run-${i}`;
+  });
+  const editor = await launchEditor({ files: { 'model.ident': 'latent x\n' } });
+  try {
+    cpSync(path.join(SCRATCH, 'runs'), editor.workspace, { recursive: true });
+    await editor.command('Untangle: Focus on Runs View');
+    const rows = [];
+    for (const [i, name] of Object.keys(RUNS).entries()) {
+      const row = editor.page.getByRole('tree', { name: 'Runs' }).locator('.monaco-list-row', { hasText: folders[i] });
+      const openings = [];
+      let panel;
+      while (openings.length < OPENINGS) {
+        await editor.command('View: Close All Editors');
+        await row.hover();
+        const start = Date.now();
+        await row.click();
+        panel = await editor.webview('#traversal-curves');
+        openings.push(
+          (await panel
+            .locator('body')
+            .evaluate(() => performance.timeOrigin + performance.getEntriesByName('shown')[0].startTime)) - start,
+        );
+      }
+      const [first, ...moves] = await panel.locator('#decoded').evaluate(moveSlider, EDITS + 1);
+      rows.push([name, quantile(openings, 0.5), first, quantile(moves, 0.5), quantile(moves, 1)]);
+    }
+    return rows;
+  } finally {
+    await editor.close();
+  }
+}
+
+/** Runs in the panel. Each time ends at the frame that shows the new picture, and the first includes starting the decoder. */
+async function moveSlider(figure, moves) {
+  const [slider, times] = [figure.querySelector('input'), []];
+  for (let move = 0; move < moves; move++) {
+    const start = performance.now();
+    await new Promise((resolve) => {
+      new MutationObserver(() => requestAnimationFrame(resolve)).observe(figure.querySelector('.canvas'), {
+        childList: true,
+      });
+      slider.value = move;
+      slider.dispatchEvent(new Event('input', { bubbles: true }));
+    });
+    times.push(performance.now() - start);
+  }
+  return times;
 }
 
 /** Runs in the panel. */
