@@ -1,8 +1,8 @@
-// Whatever a file holds, its reader gives a result or a message for the user. PROPERTY_RUNS=5000 searches for minutes.
+// Whatever a file holds, its reader gives a result or a message for the user. PROPERTY_RUNS=2000 searches for minutes.
 import fc from 'fast-check';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { runInNewContext } from 'node:vm';
+import { createContext, runInContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { checkText } from '../../src/analysis/check.js';
 import { readBinaryArray } from '../../src/formats/arrays/binary-array.js';
@@ -28,16 +28,18 @@ const filesIn = (folder, pattern = /./) =>
 const textsIn = (folder, pattern = /./) => filesIn(folder, pattern).map(([name, bytes]) => [name, bytes.toString()]);
 
 const HANG_MS = 60_000;
-const MOST_GROWTH = 512 * MEBIBYTE;
+/** The limits on a network allow half of this for its tables. */
+const MOST_GROWTH = 1024 * MEBIBYTE;
 const LEAKED_VALUE = /undefined(?!-)|\[object /;
 
 /** `weight` scales the number of runs. Only a `vm` timeout can stop a loop that never yields. */
 function fuzz(inputs, weight, read) {
   const footprint = () => 1024 * process.resourceUsage().maxRSS + process.memoryUsage().arrayBuffers;
+  const context = createContext({ read });
   const property = fc.property(inputs, (input) => {
     const before = footprint();
     try {
-      runInNewContext('read(...input)', { read, input }, { timeout: HANG_MS });
+      runInContext('read(...input)', Object.assign(context, { input }), { timeout: HANG_MS });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       expect(error.message).not.toMatch(LEAKED_VALUE);

@@ -61,7 +61,7 @@ test('networks', () => {
   const sums = ['Sum', ['x', ...Array(500).fill('z')], 'x'];
   expectRefused(
     [
-      ['input.onnx', network([expanded], [1], 1e9), /past the limit/],
+      ['input.onnx', network([expanded], [1], 4e6), /its input, with the batch/],
       ['layer.onnx', network([expanded], [1e5, 1e5]), /past the limit/],
       ['outputs.onnx', network([expanded], [2000, 2000]), /at most 1,000,000 values/],
       ['tables.onnx', network([expanded, sums], [2000, 2000]), /tables and constants/],

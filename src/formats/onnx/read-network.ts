@@ -1,4 +1,5 @@
 import { Random } from '../../math/random.js';
+import { sum } from '../../math/totals.js';
 import { InputError } from '../../model/input-error.js';
 import type { Network } from '../../model/network.js';
 import { MEBIBYTE, requireAtMost } from '../byte-source.js';
@@ -12,6 +13,7 @@ import {
   type OnnxTensor,
   type OnnxValueInfo,
 } from './schema.js';
+import { pastLimit } from './taylor/allowance.js';
 import { expand, reshape, slice } from './taylor/layout.js';
 import { networkOf } from './taylor/program.js';
 import { demand, inputVector, sizeOf } from './taylor/tensor.js';
@@ -19,6 +21,8 @@ import { isFloat, readWeights, type ReadExternal } from './weights.js';
 
 export const MAX_NETWORK_BYTES = 256 * MEBIBYTE;
 const MAX_PARTS = 500_000;
+/** Every layer repeats a fixed batch, so a huge one would use up the other limits slowly. */
+const MAX_INPUT_SIZE = 2 ** 20;
 
 /**
  * Reads an .onnx file as a function of one sample. The first axis of an input with several is the batch; the others are
@@ -66,6 +70,7 @@ function networkOfGraph(graph: OnnxGraph, lowering: Lowering): Network {
   );
   const shapes = [...inputs.values()];
   demand(shapes.length > 0, 'it has no input');
+  demand(sum(shapes.map(sizeOf)) <= MAX_INPUT_SIZE, pastLimit('its input, with the batch, is', MAX_INPUT_SIZE));
   const outputs = graph.output.map(({ name }) => `'${name}'`);
   demand(
     outputs.length === 1,
@@ -75,7 +80,7 @@ function networkOfGraph(graph: OnnxGraph, lowering: Lowering): Network {
   /** With a batch, every sample is given the same point and the first one's result is kept. */
   function build(batch: number | undefined, operators?: Lowering['operators']): Network | undefined {
     const samples = shapes.map((shape) => (batch ? shape.with(0, 1) : shape));
-    const inputSize = samples.reduce((total, shape) => total + sizeOf(shape), 0);
+    const inputSize = sum(samples.map(sizeOf));
     const point = inputVector(sizeOf([inputSize]));
     let end = 0;
     const tensors = [...inputs.keys()].map((name, position) => {
