@@ -7,6 +7,7 @@ import { principalAxes } from '../../training/principal-axes.js';
 import type { ContrastFit } from './contrast-fit.js';
 import { eigenOf } from './gradients.js';
 import { whiteDirections } from './linear-maps.js';
+import type { Sample } from './sample.js';
 import { margin, mixing, outputMoments } from './separation.js';
 
 const LEAST_EXPLAINED = 0.5;
@@ -41,10 +42,28 @@ export async function judge(fit: ContrastFit): Promise<Quality> {
       pairs.margin.value < LEAST_MARGIN &&
       `Another split of slots ${pairs.margin.a + 1} and ${pairs.margin.b + 1} has ${pairs.margin.value < -LEAST_MARGIN ? 'less' : 'about the same'} contrast, so this one cannot be relied on. Try other sizes of --slots, or another seed.`,
   ];
+  const found = problems.filter((problem) => problem !== false);
   return {
-    problems: problems.filter((problem) => problem !== false),
+    problems: found.length > 0 ? [...found, ...outlierIn(fit.sample)] : [],
     measures: { ...errors, ...(pairs && { mixing: pairs.mixing.value, margin: pairs.margin.value }) },
   };
+}
+
+/** In standard deviations. */
+const FAR_OUT = 20;
+
+/** A few such values, as when 9999 stands for a missing one, are enough to spoil a fit. */
+function outlierIn({ trained, heldOut, columns }: Sample): string[] {
+  for (const { samples, rows } of [trained, heldOut]) {
+    const at = rows.findIndex((value) => Math.abs(value) > FAR_OUT);
+    if (at < 0) continue;
+    const [row, column] = [samples[Math.floor(at / columns.length)] + 1, columns[at % columns.length] + 1];
+    const distance = Math.round(Math.abs(rows[at]));
+    return [
+      `Outliers may be the cause: row ${row}, column ${column} lies ${distance} standard deviations from its mean.`,
+    ];
+  }
+  return [];
 }
 
 const PATTERNS = 6;

@@ -131,6 +131,14 @@ test('a dense mixing has no slots: further rounds are tried, resume like the fir
   expect((await estimateContrast(frames, settingsFor([1, 1]), quietly, checkpoint)).quality).toEqual(fit.quality);
 });
 
+test('a poor fit names an outlier', async () => {
+  const { frames } = generate(2, [[[0, 1], 10]]);
+  const x = frames.read(range(SAMPLES)).with(41 * 10 + 2, 9999);
+  const spoiled = { ...frames, read: (samples) => gather(x, 10, Array.from(samples)) };
+  const fit = await estimateWithPenalty(spoiled, { ...settingsFor([1, 1]), ...BRIEF, iterations: 5 }, quietly);
+  expect(fit.quality.problems.at(-1)).toContain('row 42, column 3');
+});
+
 test('wide frames are trained on some columns, and decoded to all', async () => {
   // prettier-ignore
   const data = generate(3, [[[0], 350], [[1, 2], 350]], (value) => value + 100);
