@@ -15,8 +15,11 @@ import { CODE_NOISE, seatObjects, solveSeating } from './seating.js';
 
 const ITERATIONS = 4000;
 const OBJECTS_A_STEP = 64;
-/** With the noise, this price on a code's size empties the dimensions that no object needs. */
-const CODE_PRICE = 0.003;
+/**
+ * The price of the information that an appearance carries through the noise. It empties the dimensions that no object
+ * needs, and keeps a factor in one of them. Under a price on the code's size, a colour would coil through all.
+ */
+const INFORMATION_PRICE = 0.001;
 const EXAMPLES = { frames: 8192, numbers: 2 ** 24 };
 const SEATING_FRAMES = 1024;
 
@@ -91,7 +94,11 @@ export class ImageFit extends AdditiveFit {
     return this.descend(['encoder', 'sprite'], 0.75, 6e-3, (weights, views, noise) => {
       const [positions, appearances] = tf.split(encodeObjects(this.scene, weights, views), [2, -1], 2);
       const codes = tf.unstack(tf.concat([positions, tf.add(appearances, noise)], 2), 1);
-      return { codes, price: tf.mul(tf.mean(tf.sum(tf.square(appearances), 2)), CODE_PRICE) };
+      const information = tf.div(
+        tf.sum(tf.log(tf.add(tf.div(tf.mean(tf.square(appearances), [0, 1]), CODE_NOISE ** 2), 1))),
+        2,
+      );
+      return { codes, price: tf.mul(information, INFORMATION_PRICE) };
     });
   }
 
