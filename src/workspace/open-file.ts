@@ -73,7 +73,7 @@ export function orCannotOpen<T>(name: string, open: () => T): T {
 }
 
 /** The system's own words for a failed call on a file. */
-export function causeOf(error: unknown): string {
+function causeOf(error: unknown): string {
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? 'not a valid path';
 }
 

@@ -12,7 +12,7 @@ export const fixturesIn = (folder: string) => readdirSync(fixture(folder)).map((
 export const source = (name: string, content: string | Uint8Array) => sourceOfBytes(name, Buffer.from(content));
 
 /** What a model's text declares, once it has read without a finding. */
-export function graphOfModel(text: string) {
+function graphOfModel(text: string) {
   const { model, findings } = readModel(text, undefined);
   expect(findings).toEqual([]);
   const { time, action } = modelGraph(model);

@@ -9,7 +9,7 @@ import { folderWith } from '../run-cli.js';
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const PLATFORMS = ['darwin-arm64', 'linux-arm64', 'linux-x64', 'win32-arm64', 'win32-x64'];
 export const PLATFORM = `${process.platform}-${process.arch}`;
-export const SMALL_RUN = '--estimator dense --samples 500 --iterations 200 --threads 2'.split(' ');
+const SMALL_RUN = '--estimator dense --samples 500 --iterations 200 --threads 2'.split(' ');
 
 /** Without what this project's .npmrc adds, since that file does not reach users. */
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/onnxruntime/i.test(name)));

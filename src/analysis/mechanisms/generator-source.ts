@@ -49,7 +49,7 @@ export function* partialsOf(
 const LARGE_NODES = 4000;
 const LARGE_OUTPUTS = 400;
 
-export class ExpressionSource implements GeneratorSource {
+class ExpressionSource implements GeneratorSource {
   readonly symbolic = this;
   readonly ladder: Ladder;
   readonly isPiecewise: boolean;

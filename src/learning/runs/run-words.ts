@@ -11,7 +11,7 @@ export interface RunVerdict {
   readonly details: readonly string[];
 }
 
-export const SCORE_NAMES = { mcc: 'MCC', rCon: 'R_con', r: 'R', shd: 'SHD', sis: 'SIS' } as const;
+const SCORE_NAMES = { mcc: 'MCC', rCon: 'R_con', r: 'R', shd: 'SHD', sis: 'SIS' } as const;
 
 /** With the variant of SIS that this run is scored by. */
 export function scoreNamesOf({ trueSlots }: RunRecord): Record<keyof typeof SCORE_NAMES, string> {

@@ -6,7 +6,7 @@ import { sizeOf, sum } from '../../math/totals.js';
 import { InputError } from '../../model/input-error.js';
 import { DEFAULT_VALUE } from './sweep-files.js';
 
-export const MAX_RUNS = 10_000;
+const MAX_RUNS = 10_000;
 /** Before the name of a model's param, in the key of a choice. */
 export const PARAM = 'set.';
 

@@ -60,7 +60,7 @@ function spreadCell({ scores }: RowSummary, measure: Measure): Cell {
 }
 
 /** Errors and contrasts are in the data's units, so they get three significant digits. */
-export function decimalsOf(measure: Measure, value: number): number {
+function decimalsOf(measure: Measure, value: number): number {
   if (measure === 'edges' || measure === 'shd') return 1;
   if ((measure !== 'rmse' && measure !== 'contrast') || value === 0) return 3;
   return Math.min(20, Math.max(0, 2 - Math.floor(Math.log10(Math.abs(value)))));
