@@ -1,8 +1,9 @@
-// Activation, panel redraw, and the panel of a slot run, in a real editor. Needs CODE_SERVER_PREFIX, like the editor tests.
+// Activation, and the panels of an analysis, a slot run and scores, in a real editor. Needs CODE_SERVER_PREFIX, like the editor tests.
 import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { launchEditor, until } from '../test/editor/editor-driver.mjs';
-import { quantile, ROOT, run, SCRATCH, table, untangle } from './measure.mjs';
+import { arrayFiles } from './feature-inputs.mjs';
+import { quantile, ROOT, run, SCRATCH, table, timed, untangle } from './measure.mjs';
 
 const EDITS = Number(process.env.EDITS ?? 20);
 // Each edit changes a name, so that every picture is drawn again.
@@ -27,6 +28,7 @@ if (process.env.CODE_SERVER_PREFIX) {
   table('The editor, in milliseconds', header, rows);
   const runHeader = ['run', 'opening, median', 'first slider move', 'slider to picture, median', 'worst'];
   table('The panel of a slot run, in milliseconds', runHeader, await measureRuns());
+  table('From the last answer to the score panel, on 20,000 samples', ['columns', 'ms'], await measureScores());
 } else {
   console.log('\nThe editor benchmark is skipped: set CODE_SERVER_PREFIX to run it.');
 }
@@ -71,6 +73,27 @@ async function measure(name, text) {
       quantile(waits, 0.5),
       quantile(hovers, 0.5),
     ];
+  } finally {
+    await editor.close();
+  }
+}
+
+async function measureScores() {
+  const widths = [10, 100];
+  const names = (columns) => [`truth-${columns}.npy`, `learned-${columns}.npy`];
+  const files = widths.flatMap((columns) =>
+    names(columns).map((name, seed) => [name, arrayFiles(20_000, columns, seed).npy()]),
+  );
+  const editor = await launchEditor({ files: Object.fromEntries(files) });
+  try {
+    const rows = [];
+    for (const columns of widths) {
+      await editor.command('Untangle: Score Representation');
+      for (const name of names(columns)) await editor.pick(name);
+      await editor.answer('further scores', '');
+      rows.push([columns, await timed(() => editor.webview(`.toolbar:has-text("${names(columns)[0]}")`))]);
+    }
+    return rows;
   } finally {
     await editor.close();
   }

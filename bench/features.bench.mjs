@@ -110,6 +110,8 @@ async function requestTimes(server, latents) {
     );
     const text = onEdges ? edgesText(latents) : modelText(latents, { claim: true });
     await server.withModel('features.ident', text, async ({ type, settled, ask }) => {
+      // The parser loads on its first use, which is no cost of any one request.
+      await ask('textDocument/documentSymbol');
       for (const [name, [method, params]] of chosen) {
         // The first request after an edit is the slowest, since it has the text parsed again.
         await Promise.all([type(), settled()]);
