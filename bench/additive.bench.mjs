@@ -2,11 +2,11 @@
 // SEEDS=7 THREADS=1 choose what runs, and QUICK=1 cuts every run down to a smoke test.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { ROOT, table, written } from './measure.mjs';
+import { list, ROOT, table, written } from './measure.mjs';
 import { measuredTraining } from './measured-training.mjs';
 
-const { SEEDS = '101,102,103', THREADS = '2', QUICK } = process.env;
-const seeds = SEEDS.split(',');
+const { THREADS = '2', QUICK } = process.env;
+const seeds = list('SEEDS', ['101', '102', '103']);
 const balls = path.join(ROOT, 'examples/two-balls.ident');
 const solid = written(
   'solid-balls.ident',

@@ -1,8 +1,9 @@
 // The paper's Table 1, from data alone and without the edge count, and the fast estimator's time and memory against the
 // PyTorch study. SEEDS=0,1 GRAPHS=time-2 PARTS=fast,dense,study SAMPLES=200000 THREADS=2 choose what runs.
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import path from 'node:path';
-import { EXECUTABLE, list, mean, PYTHON, ROOT, run, SCRATCH, table, untangle } from './measure.mjs';
+import { list, mean, PYTHON, ROOT, run, SCRATCH, table, untangle } from './measure.mjs';
+import { measuredTraining } from './measured-training.mjs';
 
 const EDGES = { 'action-1': 10, 'action-2': 12, 'time-1': 20, 'time-2': 32 };
 const seeds = list('SEEDS', ['0', '1', '2', '3', '4']);
@@ -10,30 +11,12 @@ const graphs = list('GRAPHS', Object.keys(EDGES));
 const parts = list('PARTS', ['fast', 'dense', 'study']);
 const { SAMPLES = '200000', THREADS = '2' } = process.env;
 
-const PEAK_FILE = path.join(SCRATCH, 'peak');
-const RECORD_PEAK = `import { writeFileSync } from 'node:fs';
-  process.on('exit', () => writeFileSync(${JSON.stringify(PEAK_FILE)}, String(process.resourceUsage().maxRSS)));`;
-
 /** The model file is for the scores: no estimator sees it, nor the true latents. */
 function train(estimator, model, data, seed) {
-  const out = path.join(SCRATCH, 'run');
-  const { stdout, ms } = run(process.execPath, [
-    `--import=data:text/javascript,${encodeURIComponent(RECORD_PEAK)}`,
-    ...[EXECUTABLE, 'train', model, '--data', data, '--estimator', estimator, '--out', out],
-    ...['--seed', seed, '--threads', THREADS, '--json'],
-  ]);
-  rmSync(out, { recursive: true });
-  const { scores, fit } = JSON.parse(stdout);
+  const options = ['--data', data, '--estimator', estimator, '--seed', seed, '--threads', THREADS];
+  const { scores, fit, ...cost } = measuredTraining(model, ...options);
   const { shd, mcc, rCon, r } = scores;
-  return {
-    shd,
-    mcc,
-    rCon,
-    r,
-    good: fit.good,
-    seconds: ms / 1000,
-    megabytes: Number(readFileSync(PEAK_FILE, 'utf8')) / 1024,
-  };
+  return { shd, mcc, rCon, r, good: fit.good, ...cost };
 }
 
 function study(graph, data, seed) {
