@@ -33,9 +33,9 @@ function flags([name, value]: [string, unknown]): string[] {
   if (value === undefined || value === false) return [];
   if (value === true) return [flag];
   if (name === 'set') return Object.entries(value as object).map((pair) => `${flag}=${pair.join('=')}`);
-  const items = [value].flat();
+  const items = [value].flat() as (string | number)[];
   // Sizes make one value, as in --slots 3,3, and each name repeats the flag.
   return items.every((item) => typeof item === 'number')
     ? [`${flag}=${items.join()}`]
-    : items.map((item) => `${flag}=${String(item)}`);
+    : items.map((item) => `${flag}=${item}`);
 }
