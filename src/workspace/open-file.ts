@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, constants, fstatSync, openSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -41,7 +40,7 @@ function fileOf(descriptor: number, name: string): OpenFile {
 
 /** These bytes, in a file that is deleted once it is open, so that its room is freed however the process ends. */
 export async function temporaryFile(name: string, pieces: AsyncIterable<Uint8Array>): Promise<OpenFile> {
-  const path = join(tmpdir(), `untangle-${randomUUID()}`);
+  const path = join(tmpdir(), `untangle-${crypto.randomUUID()}`);
   const descriptor = orCannotOpen(path, () => openSync(path, 'wx+', 0o600));
   rmSync(path);
   try {

@@ -9,7 +9,6 @@ const copy = projectCopy();
 
 const CONSUMER = `
 import { check, type Report } from 'untangle';
-declare const console: { log(text: unknown): void };
 const report: Report = await check('node_modules/untangle/examples/robot-arm.ident');
 console.log(report.sparsity?.guarantee.identified.join());
 // @ts-expect-error The types are real ones.
@@ -35,7 +34,7 @@ function expectWorking({ project, installed, executable }: ReturnType<typeof ins
   expect(reported.status, reported.stderr).toBe(0);
 
   writeFileSync(path.join(project, 'consumer.ts'), CONSUMER);
-  const settings = '--strict --module nodenext --target es2022 --lib es2022 consumer.ts'.split(' ');
+  const settings = '--strict --module nodenext --target es2022 --lib es2022,dom consumer.ts'.split(' ');
   sh('node', project, path.join(ROOT, 'node_modules/typescript/bin/tsc'), ...settings);
   expect(sh('node consumer.js', project)).toBe('arm,light\n');
 }

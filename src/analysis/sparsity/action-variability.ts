@@ -1,7 +1,7 @@
 // Action variability: for each action, its children's changes when it alone moves are linearly independent functions.
 import { onesInRow, transposeBits } from '../../math/bit-matrix.js';
 import type { Budget } from '../../math/budget.js';
-import type { Variable } from '../../model/expression-graph.js';
+import { Op, type ExpressionGraph, type NodeId, type Variable } from '../../model/expression-graph.js';
 import { Probe } from '../probe.js';
 import type { Verdict } from '../report.js';
 import { proved, refuted, sampled } from '../verdicts.js';
@@ -109,7 +109,9 @@ function dependentChanges(
     variables: moved,
     off: moved.length === 1 ? rivalsOf(bench, action, moved[0].lag) : [],
   });
-  const dependency = findDependency(bench, changesFamily(probe, means, [...moved.keys()], budget), budget);
+  // The other terms cancel in a change. They matter only for where the means are defined, which the probe sees to.
+  const changing = means.map((mean) => termsWith(expressions, mean, action));
+  const dependency = findDependency(bench, changesFamily(probe, changing, [...moved.keys()], budget), budget);
   if (!dependency) return undefined;
 
   const members = given.map((child, i) => ({
@@ -137,6 +139,20 @@ function dependentChanges(
     return { witness, reason: `When ${name} moves, ${listed(names)} always change in fixed proportions`, remedy };
   };
   return dependencyVerdict(bench, members, dependency, explain, budget);
+}
+
+/** The sum without those of its terms that do not read the action. */
+function termsWith(graph: ExpressionGraph, sum: NodeId, action: number): NodeId {
+  const kept = new Map<NodeId, NodeId>();
+  const of = (id: NodeId) => kept.get(id) ?? graph.zero;
+  for (const id of graph.reachableFrom([sum])) {
+    const [variable, left, right] = [graph.variableAt(id), graph.left(id), graph.right(id)];
+    const reads = graph.isLeaf(id)
+      ? variable?.kind === 'action' && variable.index === action
+      : kept.has(left) || kept.has(right);
+    if (reads) kept.set(id, graph.op(id) === Op.add ? graph.add(of(left), of(right)) : id);
+  }
+  return of(sum);
 }
 
 function moreDoses(action: string, children: number): string {

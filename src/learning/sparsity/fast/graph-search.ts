@@ -7,6 +7,7 @@ import { contrastsOf } from './contrasts.js';
 import { selectEdges } from './edges.js';
 import { countLinearLatents, edgeEffects } from './effects.js';
 import type { Fitting } from './fitting.js';
+import { countLostActions } from './lost-actions.js';
 import { unmixing } from './one-way-mixing.js';
 import { measureFit } from './quality.js';
 import { measureSensitivities, turnSensitivities } from './sensitivities.js';
@@ -36,7 +37,12 @@ export async function searchGraph(fit: Fitting): Promise<void> {
   const atStep = async (step: number) => (await latentsAt(fit, step)).mmul(turn.transpose());
   const ends = lags > 0 ? { first: await atStep(0), last: await atStep(fit.data.steps - 1) } : undefined;
   const settled = unitRows(unmixing(selection.graph, residuals, ends).mmul(sparsest)).mmul(inverse(root));
-  position.measures = { ...(await measureFit(fit)), linearLatents: countLinearLatents(turned, selection.graph) };
+  const heldOut = { ...(await fit.transitions(problem.trained, problem.windows - problem.trained)), predict };
+  position.measures = {
+    ...(await measureFit(fit)),
+    linearLatents: countLinearLatents(turned, selection.graph),
+    lostActions: await countLostActions(problem, contrasts, selection.graph.action, heldOut, random),
+  };
   position.basis = settled.mmul(new Matrix(position.basis)).to2DArray();
   position.selections.push(selection);
 }

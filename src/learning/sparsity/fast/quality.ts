@@ -87,6 +87,8 @@ export function judge({ position, problem }: Fitting): Quality {
       `The mechanism errs ${measures.overfit.toFixed(1)} times as much on samples that it has not seen. Try more samples.`,
     !graph.edgeCount.clear &&
       'The kept edges do not stand out clearly from the dropped ones: the true graph may be denser. Try more samples, or another seed.',
+    measures.lostActions > 0 &&
+      `The graph has no edge for ${counted(measures.lostActions, 'action')} whose effect shows in held-out samples. Try another seed, more samples, or a larger --edges.`,
     problem.latents > 1 &&
       countOnes(mask) === problem.latents ** 2 &&
       'The sparsest graph found separates no latents, so their basis is arbitrary. Try another number of --latents, or more actions.',
