@@ -4,7 +4,9 @@ import { inParallel, launch, OVERLAP, PUBLISHED_STEPS, sizesOf, trainInPyTorch, 
 import { EXECUTABLE, list, table } from './measure.mjs';
 
 const steps = Number(process.env.STEPS ?? PUBLISHED_STEPS);
-const runs = list('RUNS', ['2:0:0.01', '2:0:1', '3:5:0.01', '3:5:1', '5:20:0.01']).map((run) => run.split(':'));
+const runs = list('RUNS', ['2:0:0.01', '2:0:1', '3:5:0.01', '3:5:1', '5:20:0.01', '5:20:1']).map((run) =>
+  run.split(':'),
+);
 
 async function measure([slots, shared, weight]) {
   const data = await writeData(slots, shared, 1);

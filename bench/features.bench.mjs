@@ -36,11 +36,7 @@ function commands(scale) {
       for (let k = 0; k < 20 * scale; k++) written(`models-${scale}/${k}.ident`, modelText(6));
       return ['check', path.join(SCRATCH, `models-${scale}`)];
     }),
-    // Its check of an action with m targets takes time cubic in m, and at 1,000 would only meet the budget.
-    row('design, with `next`', latents / 5, 'latents', () => [
-      'design',
-      written('model.ident', modelText(latents / 5)),
-    ]),
+    onModel('design, with `next`', () => ['design', model()]),
     onModel('format', () => ['format', '-']),
     onModel('report', () => ['report', model()]),
     onModel('figure', () => ['figure', model(), 'mask']),

@@ -53,6 +53,10 @@ test('the tarball installs with no network at all, and works with or without a b
   for (const name of ['mathjs', '@tensorflow/tfjs-core', 'onnxruntime-common']) expect(notices).toContain(`\n${name} `);
   expectWorking({ installed, executable, files, project });
 
+  const prefix = folderWith();
+  sh('npm install --global --offline --prefix', project, prefix, tarball);
+  checkAndTrain(path.join(prefix, 'bin/untangle'), path.join(prefix, 'lib/node_modules/untangle'));
+
   // As on Alpine, where the binary is there but does not load, and then as on an Intel Mac, where there is none.
   const binary = path.join(installed, 'dist/node_modules/onnxruntime-node/bin/napi-v6', PLATFORM.replace('-', '/'));
   writeFileSync(path.join(binary, 'onnxruntime_binding.node'), 'for another C library');

@@ -14,6 +14,7 @@ import { finiteGroups } from './finite-parents.js';
 import { missingMechanisms } from './mechanism-groups.js';
 
 const TRIES_TO_MOVE = 60;
+const PARTIAL_OPS: readonly Op[] = [Op.divide, Op.log, Op.sqrt];
 
 export function actionVariability(bench: Workbench, graph: ModelGraph, budget: Budget): Verdict {
   const byAction = transposeBits(graph.action);
@@ -105,12 +106,13 @@ function dependentChanges(
   const moved = expressions
     .variablesOf(given.flatMap((child) => graph.parents[child]!))
     .filter(({ kind, index }) => kind === 'action' && index === action);
-  const probe = new Probe(bench, means, {
+  // The other terms cancel in a change, so they matter only if they limit where the means are defined.
+  const changing = means.map((mean) => termsWith(expressions, mean, action));
+  const isPartial = expressions.reachableFrom(means).some((id) => PARTIAL_OPS.includes(expressions.op(id)));
+  const probe = new Probe(bench, isPartial ? means : changing, {
     variables: moved,
     off: moved.length === 1 ? rivalsOf(bench, action, moved[0].lag) : [],
   });
-  // The other terms cancel in a change. They matter only for where the means are defined, which the probe sees to.
-  const changing = means.map((mean) => termsWith(expressions, mean, action));
   const dependency = findDependency(bench, changesFamily(probe, changing, [...moved.keys()], budget), budget);
   if (!dependency) return undefined;
 

@@ -107,6 +107,13 @@ describe('linear, time and action variability', () => {
     expect(variability(...lines)).toBe(expected);
   });
 
+  test('a term without the action counts only by where it is defined', () => {
+    const withTerm = (term: string) =>
+      sparsity('latent x, y', 'action a', `next x = a * y + ${term}`, 'next y = a * abs(y)').variability.action.status;
+    expect(withTerm('sin(y)')).toBe('holds');
+    expect(withTerm('log(y)')).toBe('fails');
+  });
+
   test('mixtures of independent functions vary exactly when their weights have full rank, and a witness cancels', () => {
     const row = fc
       .array(fc.integer({ min: -2, max: 2 }), { minLength: 3, maxLength: 3 })
