@@ -1,8 +1,9 @@
 // The directions in which centred rows vary most, largest first.
-import { EigenvalueDecomposition, Matrix, QrDecomposition } from 'ml-matrix';
+import { Matrix, QrDecomposition } from 'ml-matrix';
 import { Random } from '../../math/random.js';
 import type { Engine } from '../engine/engine.js';
 import { tf, type HostTensor } from '../engine/tensors.js';
+import { eigenOf } from './eigen.js';
 
 /** By subspace iteration, whose cost grows only linearly with the number of columns. */
 export async function principalAxes(engine: Engine, sample: HostTensor, count: number) {
@@ -21,12 +22,6 @@ export async function principalAxes(engine: Engine, sample: HostTensor, count: n
     image = Matrix.from1DArray(columns, width, result.image);
   }
   await product.dispose();
-  const eigen = new EigenvalueDecomposition(basis.transpose().mmul(image), { assumeSymmetric: true });
-  return {
-    axes: basis.mmul(eigen.eigenvectorMatrix).flipRows(),
-    variances: eigen.realEigenvalues
-      .toReversed()
-      .slice(0, count)
-      .map((value) => Math.max(0, value)),
-  };
+  const { axes, values } = eigenOf(basis.transpose().mmul(image));
+  return { axes: basis.mmul(axes), variances: values.slice(0, count).map((value) => Math.max(0, value)) };
 }

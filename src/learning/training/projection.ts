@@ -1,6 +1,7 @@
 // Standardised columns, reduced to their principal components: the frames that the networks see.
 import { range } from '../../math/partition.js';
 import { Random } from '../../math/random.js';
+import { sum } from '../../math/totals.js';
 import { columnScales, standardise } from '../column-scales.js';
 import type { Engine } from '../engine/engine.js';
 import { constant, hostTensor, tf, type HostTensor } from '../engine/tensors.js';
@@ -43,7 +44,7 @@ export async function fitProjection(
   const random = new Random(0);
   const chosen = range(rows).map((row) => (rows < frames ? random.index(frames) : row));
   const sample = standardise(gather(data.x, observed, chosen), scales);
-  const total = sample.reduce((sum, value) => sum + value * value, 0) / rows || 1;
+  const total = sample.reduce((squares, value) => squares + value * value, 0) / rows || 1;
 
   const components = Math.min(observed, mostComponents);
   const { axes, variances } = await principalAxes(engine, { shape: [rows, observed], data: sample }, components);
@@ -59,7 +60,7 @@ export async function fitProjection(
       return (axes.get(j, Math.floor(i / observed)) * deviations[j]) / scale;
     }),
     spread: variances.map((variance) => scale * Math.sqrt(variance)),
-    kept: Math.min(1, variances.reduce((a, b) => a + b) / total),
+    kept: Math.min(1, sum(variances) / total),
     rank: variances.filter((variance) => variance > 1e-6 * variances[0]).length,
   };
 }

@@ -1,7 +1,7 @@
 // A run that learns slots.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { sizeOf } from '../../../math/totals.js';
+import { sizeOf, sum } from '../../../math/totals.js';
 import type { ImageLayout } from '../../../model/image.js';
 import { InputError } from '../../../model/input-error.js';
 import type { Model } from '../../../model/model.js';
@@ -36,7 +36,7 @@ interface Source {
 export const slotTask: Task = {
   async prepare(request, model, note) {
     const slots = slotSizes(request, model);
-    const latents = slots.reduce((sum, size) => sum + size);
+    const latents = sum(slots);
     requireFewLatents(latents);
     const names = model?.latents.map(({ name }) => name);
     const source =

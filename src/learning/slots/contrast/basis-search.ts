@@ -4,9 +4,10 @@ import { Matrix } from 'ml-matrix';
 import { range } from '../../../math/partition.js';
 import type { Random } from '../../../math/random.js';
 import { consecutiveSlots } from '../../../scores/slot-scores.js';
+import { eigenOf } from '../../training/eigen.js';
 import { shuffled } from '../../training/rows.js';
 import { descendBasis, localContrast, type Candidate } from './basis-descent.js';
-import { eigenOf, type Gradients } from './gradients.js';
+import { type Gradients } from './gradients.js';
 
 const ROWS_A_LATENT = 100;
 const [STARTS, SEEDS_A_LARGER_SLOT, SWAPS, MOST_SWEEPS] = [3, 2, 3, 5];

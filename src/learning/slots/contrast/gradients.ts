@@ -1,5 +1,5 @@
 // The decoder's gradients outside the engine, where the search for a basis works on them in doubles.
-import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
+import { Matrix } from 'ml-matrix';
 import type { Random } from '../../../math/random.js';
 
 /** One row for each output at each point. Under a basis, whose columns are directions, a row becomes row · basis. */
@@ -67,10 +67,4 @@ export class Gradients {
       this.set(i, j, sums[Math.max(i, j) * latents + Math.min(i, j)]);
     });
   }
-}
-
-/** Of a symmetric matrix, largest first. The axes are columns. */
-export function eigenOf(matrix: Matrix): { axes: Matrix; values: number[] } {
-  const { eigenvectorMatrix, realEigenvalues } = new EigenvalueDecomposition(matrix, { assumeSymmetric: true });
-  return { axes: eigenvectorMatrix.flipRows(), values: realEigenvalues.toReversed() };
 }

@@ -5,8 +5,8 @@ import { InputError } from '../../../model/input-error.js';
 import { consecutiveSlots } from '../../../scores/slot-scores.js';
 import type { Engine } from '../../engine/engine.js';
 import { tf, type HostTensor } from '../../engine/tensors.js';
+import { eigenOf } from '../../training/eigen.js';
 import { principalAxes } from '../../training/principal-axes.js';
-import { eigenOf } from './gradients.js';
 import { coordinates, toTensor, whiteDirections } from './linear-maps.js';
 
 /** From standardised rows to their leading principal components, which it leaves about white. */

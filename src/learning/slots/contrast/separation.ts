@@ -4,8 +4,9 @@ import { range } from '../../../math/partition.js';
 import type { Random } from '../../../math/random.js';
 import { sum } from '../../../math/totals.js';
 import { consecutiveSlots } from '../../../scores/slot-scores.js';
+import { eigenOf } from '../../training/eigen.js';
 import { pairsOf, rivalSplit } from './basis-search.js';
-import { eigenOf, Gradients } from './gradients.js';
+import { Gradients } from './gradients.js';
 
 /** A figure at the pair of slots where it is worst. */
 export interface WorstPair {

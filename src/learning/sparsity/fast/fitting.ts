@@ -10,6 +10,11 @@ import { decode, predict } from './networks.js';
 import type { Problem } from './problem.js';
 import { project } from '../../training/projection.js';
 
+export interface Transitions {
+  readonly causes: Float32Array;
+  readonly effects: Float32Array;
+}
+
 interface Notes {
   /** Latents are the autoencoder's codes times the transpose of this. */
   basis: number[][];
@@ -73,7 +78,7 @@ export class Fitting extends StagedFit<Notes> {
   }
 
   /** The windows from `start` on, as a mechanism's inputs and targets. */
-  async transitions(start: number, count: number): Promise<{ causes: Float32Array; effects: Float32Array }> {
+  async transitions(start: number, count: number): Promise<Transitions> {
     const { latents, lags, drives, components, frames, driving, causes: width } = this.problem;
     const [past, window] = [lags * latents, (lags + 1) * components];
     const all = await this.latentsOf(frames.subarray(start * window, (start + count) * window), 'frames');

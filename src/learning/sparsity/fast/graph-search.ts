@@ -39,7 +39,7 @@ export async function searchGraph(fit: Fitting): Promise<void> {
   const settled = unitRows(unmixing(selection.graph, residuals, ends).mmul(sparsest)).mmul(inverse(root));
   const heldOut = { ...(await fit.transitions(problem.trained, problem.windows - problem.trained)), predict };
   position.measures = {
-    ...(await measureFit(fit)),
+    ...(await measureFit(fit, heldOut)),
     linearLatents: countLinearLatents(turned, selection.graph),
     lostActions: await countLostActions(problem, contrasts, selection.graph.action, heldOut, random),
   };

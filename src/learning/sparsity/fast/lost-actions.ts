@@ -4,15 +4,14 @@ import { range } from '../../../math/partition.js';
 import type { Random } from '../../../math/random.js';
 import { mean } from '../../../math/totals.js';
 import type { Contrast } from './contrasts.js';
+import type { Transitions } from './fitting.js';
 import type { Problem } from './problem.js';
 
 /** In standard errors. */
 const BEYOND_CHANCE = 6;
 const LEAST_WINDOWS = 30;
 
-export interface HeldOut {
-  readonly causes: Float32Array;
-  readonly effects: Float32Array;
+export interface HeldOut extends Transitions {
   /** A mechanism with every edge. */
   readonly predict: (causes: Float32Array) => Promise<Float32Array>;
 }

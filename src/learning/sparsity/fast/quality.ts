@@ -6,7 +6,7 @@ import { range } from '../../../math/partition.js';
 import { columnScales } from '../../column-scales.js';
 import type { Quality } from '../../estimator.js';
 import { percent } from '../../percent.js';
-import type { Fitting } from './fitting.js';
+import type { Fitting, Transitions } from './fitting.js';
 import type { Problem } from './problem.js';
 
 const LEAST_EXPLAINED = 0.8;
@@ -19,7 +19,7 @@ const MOST_OVERFIT = 2;
 const [FEW_SETTINGS, TIGHT] = [100, 0.01];
 
 /** How well the networks, with a dense mechanism, do on windows that they were not trained on. */
-export async function measureFit(fit: Fitting): Promise<Record<string, number>> {
+export async function measureFit(fit: Fitting, unseen: Transitions): Promise<Record<string, number>> {
   const { latents, lags, components, windows, trained, frames, projection } = fit.problem;
   const width = (lags + 1) * components;
   const seen = frames.subarray(trained * width);
@@ -39,11 +39,10 @@ export async function measureFit(fit: Fitting): Promise<Record<string, number>> 
   const [still, moved] = [await fit.latentsOf(seen, 'frames'), await fit.latentsOf(shaken, 'frames')];
   const noiseShares = missedShares(still, moved, latents);
 
-  const unpredicted = async (start: number) => {
-    const { causes, effects } = await fit.transitions(start, windows - trained);
-    return missedShares(effects, await fit.predicted(causes), latents);
-  };
-  const [heldOut, known] = [await unpredicted(trained), await unpredicted(0)];
+  const unpredicted = async ({ causes, effects }: Transitions) =>
+    missedShares(effects, await fit.predicted(causes), latents);
+  const heldOut = await unpredicted(unseen);
+  const known = await unpredicted(await fit.transitions(0, windows - trained));
   return {
     // The next two are shares of this: what lies outside the principal components is mostly noise and curvature.
     componentVariance: projection.kept,

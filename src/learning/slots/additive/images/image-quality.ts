@@ -2,7 +2,7 @@
 import { range } from '../../../../math/partition.js';
 import { mean } from '../../../../math/totals.js';
 import { percent } from '../../../percent.js';
-import { eigenOf } from '../../contrast/gradients.js';
+import { eigenOf } from '../../../training/eigen.js';
 import { effectsOf, leastOf, type Evidence, type Findings } from '../quality.js';
 import { patternEnergy, type Scene } from './scene.js';
 

@@ -5,8 +5,8 @@ import type { Random } from '../../../../math/random.js';
 import { sum } from '../../../../math/totals.js';
 import { bestMatching } from '../../../../scores/matching.js';
 import { hostTensor, tf, type HostTensor, type HostTensors, type Tensors } from '../../../engine/tensors.js';
+import { eigenOf } from '../../../training/eigen.js';
 import { newPerceptron } from '../../../training/perceptron.js';
-import { eigenOf } from '../../contrast/gradients.js';
 import { toTensor } from '../../contrast/linear-maps.js';
 import { largest } from './attention.js';
 

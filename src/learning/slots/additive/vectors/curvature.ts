@@ -2,7 +2,8 @@
 import { Matrix, QrDecomposition } from 'ml-matrix';
 import { range } from '../../../../math/partition.js';
 import type { Random } from '../../../../math/random.js';
-import { eigenOf, Gradients } from '../../contrast/gradients.js';
+import { eigenOf } from '../../../training/eigen.js';
+import { Gradients } from '../../contrast/gradients.js';
 
 /** Of the differences, in standard deviations: wide enough to see kinks as curves. */
 const STEP = 0.4;

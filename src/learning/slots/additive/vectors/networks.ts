@@ -1,6 +1,7 @@
 // The networks of vectors. They work on principal components, and `slotK` is the decoder of slot K.
 import { Matrix } from 'ml-matrix';
 import type { Random } from '../../../../math/random.js';
+import { sum } from '../../../../math/totals.js';
 import { hostTensor, tf, type HostTensors, type Tensors } from '../../../engine/tensors.js';
 import { newPerceptron, perceptron, silu } from '../../../training/perceptron.js';
 import { toTensor } from '../../contrast/linear-maps.js';
@@ -16,7 +17,7 @@ export class VectorNetworks {
     private readonly slots: readonly number[],
   ) {
     this.components = spread.length;
-    this.latents = slots.reduce((a, b) => a + b);
+    this.latents = sum(slots);
     this.hidden = Array<number>(2).fill(32 + 4 * this.latents);
   }
 

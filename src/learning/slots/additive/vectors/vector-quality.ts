@@ -4,8 +4,8 @@ import { sum } from '../../../../math/totals.js';
 import { columnScales } from '../../../column-scales.js';
 import type { Engine } from '../../../engine/engine.js';
 import { percent } from '../../../percent.js';
+import { eigenOf } from '../../../training/eigen.js';
 import { principalAxes } from '../../../training/principal-axes.js';
-import { eigenOf } from '../../contrast/gradients.js';
 import { effectsOf, leastOf, type Evidence, type Findings } from '../quality.js';
 
 const MOST_OVERLOOKED = 0.05;
